@@ -1,6 +1,6 @@
 //! What one run may use.
 
-/// Stands in for Argo CD's one second. A unit is about one machine instruction.
+/// Stands in for Argo CD's one second.
 /// A fuzzer gets little, or it would spend its time in endless loops.
 pub const FUEL: u64 = if cfg!(fuzzing) {
     2_000_000
@@ -28,7 +28,7 @@ pub const OUTPUT_BYTES: usize = 64 << 10;
 
 pub const RESULT_DEPTH: usize = 500;
 
-pub const RESULT_BYTES: usize = 64 << 20;
+pub const RESULT_BYTES: usize = 16 << 20;
 
 /// The native stack that [`crate::Script`] needs for the most deeply nested script it accepts.
 pub const STACK_BYTES: usize = 64 << 20;

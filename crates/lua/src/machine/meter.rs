@@ -6,6 +6,11 @@ use piccolo::Fuel;
 
 use crate::limits::{BYTES_PER_FUEL, MEMORY_BYTES};
 
+/// piccolo counts one unit for an instruction, and gopher-lua takes about this many for the same.
+const FUEL_PER_INSTRUCTION: u64 = 3;
+/// What piccolo counts for a call into the host, with the instructions that prepare it.
+const COUNTED_PER_HOST_CALL: u64 = 24;
+
 /// Why a run was stopped. No `pcall` sees this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {
@@ -18,6 +23,8 @@ pub struct Meter {
     fuel: Cell<u64>,
     /// Charged by the host and not yet passed on to piccolo's count.
     owed: Cell<u64>,
+    /// The part of that count in the current slice that is for calls into the host.
+    in_host: Cell<u64>,
     memory_ceiling: Cell<usize>,
     halt: Cell<Option<Halt>>,
 }
@@ -27,6 +34,7 @@ impl Meter {
         Meter {
             fuel: Cell::new(fuel),
             owed: Cell::new(0),
+            in_host: Cell::new(0),
             memory_ceiling: Cell::new(usize::MAX),
             halt: Cell::new(None),
         }
@@ -66,13 +74,18 @@ impl Meter {
 
     /// Ends a call into the host.
     pub(super) fn settle(&self, slice: &mut Fuel) {
-        slice.consume(self.owed.take().try_into().unwrap_or(i32::MAX));
+        let owed = self.owed.take().try_into().unwrap_or(i32::MAX);
+        slice.consume(owed);
+        self.in_host
+            .update(|so_far| so_far + owed as u64 + COUNTED_PER_HOST_CALL);
         if self.halt.get().is_some() {
             slice.interrupt();
         }
     }
 
-    pub(super) fn end_slice(&self, spent: u64) {
+    pub(super) fn end_slice(&self, counted: u64) {
+        let instructions = counted.saturating_sub(self.in_host.take());
+        let spent = counted + instructions * (FUEL_PER_INSTRUCTION - 1);
         self.fuel.set(self.fuel.get().saturating_sub(spent));
         if self.fuel.get() == 0 {
             self.stop(Halt::Time);

@@ -40,13 +40,21 @@ fn garbage_does_not_count_as_memory() {
     assert_eq!(result(source), Returned::Nil);
 }
 
+/// Argo CD takes about 0.3 s for the first, and over 2 s for the second.
+#[test]
+fn plain_arithmetic_times_out_about_where_argo_cd_does() {
+    let sum = |turns| format!("local n = 0 for i = 1, {turns} do n = n + i end");
+    assert_eq!(result(&sum("5e6")), Returned::Nil);
+    assert!(error(&sum("5e7")).text.contains("deadline exceeded"));
+}
+
 #[test]
 fn a_huge_result_is_refused() {
     let deep = "local t = {} for i = 1, 100000 do t = {t} end return t";
     assert!(error(deep).text.contains("500 levels"));
     let wide =
         "s = 'x' for i = 1, 20 do s = s .. s end t = {} for i = 1, 9999 do t[i] = s end return t";
-    assert!(error(wide).text.contains("64 MiB"));
+    assert!(error(wide).text.contains("16 MiB"));
 }
 
 #[test]
