@@ -11,7 +11,7 @@ const cases = process.argv.slice(2).flatMap((file) => readFileSync(file, "utf8")
 function jobFor({ command, script, config, check, resource, openLibs = false, params = {} }) {
   const setUp = (files, settings = {}) => {
     const texts = Object.entries({ ...files, "resource.yaml": resource }).filter(([, text]) => text !== undefined);
-    return { workspace: { files: texts.map(([name, Text]) => [name, { Text }]), settings }, bundled: null, now };
+    return { workspace: { files: texts, settings: JSON.stringify(settings) }, bundled: null, now };
   };
   const configured = { ".healthpad/config/config.yaml": config };
   if (command === "eval" && script !== undefined && config === undefined) {
@@ -42,20 +42,25 @@ async function answersOfWasm(worker, jobs) {
   return answers;
 }
 
-function answersOfNative(worker, jobs) {
-  const input = jobs.map((job) => `${job.join(" ")}\n`).join("");
-  return execFileSync(`target/debug/${worker}`, { input, encoding: "utf8", maxBuffer: 1 << 30 }).split("\n");
+/** The bytes of each request, and those of its answer. */
+function exchangesOfNative(worker, jobs) {
+  const input = jobs.map(([, job, request]) => `${job} ${JSON.stringify(request)}\n`).join("");
+  const lines = execFileSync(`target/debug/${worker}`, { input, encoding: "utf8", maxBuffer: 1 << 30 }).split("\n");
+  return lines.filter(Boolean).map((line) => JSON.parse(line).map((bytes) => Buffer.from(bytes)));
 }
 
 let different = 0;
 for (const worker of ["verdict", "analysis", "cel"]) {
   const own = cases.filter((recorded) => jobFor(recorded)[0] === worker);
-  const jobs = own.map(jobFor).map(([, job, request]) => [job, JSON.stringify(request)]);
-  const [wasm, native] = [await answersOfWasm(worker, jobs), answersOfNative(worker, jobs)];
+  const jobs = own.map(jobFor);
+  const native = exchangesOfNative(worker, jobs);
+  const wasm = await answersOfWasm(worker, jobs.map(([, job], at) => [job, native[at][0]]));
   own.forEach(({ name }, at) => {
-    if (wasm[at] === native[at]) return;
+    const answers = [Buffer.from(wasm[at]), native[at][1]];
+    if (answers[0].equals(answers[1])) return;
     different++;
-    console.log(`${name}\n  wasm   ${wasm[at].slice(0, 400)}\n  native ${native[at].slice(0, 400)}`);
+    const [ofWasm, ofNative] = answers.map((answer) => JSON.stringify(answer.toString("utf8", 0, 400)));
+    console.log(`${name}\n  wasm   ${ofWasm}\n  native ${ofNative}`);
   });
 }
 console.log(`wasm and native agree on ${cases.length - different} of ${cases.length} cases`);

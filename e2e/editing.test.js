@@ -110,6 +110,24 @@ test("input just inside the limits is judged, and just outside is refused by nam
   await expectVerdict(page, /No verdict|Unknown/, /limit of 256 KiB/);
 });
 
+test("a paste past the size limit is refused, and the earlier text stays", async (t) => {
+  const page = await open(t);
+  const before = await textOf(page, "Resource");
+  await paste(page, "Resource", "# a comment\n".repeat(1_500_000));
+  await expectText(page.getByRole("alert"), /not pasted: .*16 MiB/);
+  assert.equal(await textOf(page, "Resource"), before);
+  await expectVerdict(page, "Healthy");
+});
+
+test("a resource larger than Kubernetes stores gets its verdict, and is not run as a case", async (t) => {
+  const page = await open(t);
+  await button(page, "New").click();
+  await paste(page, "Script", 'return { status = "Healthy", message = #obj.list .. " items" }');
+  await paste(page, "Resource", `kind: A\nlist:\n${"- 1\n".repeat(300_000)}`);
+  await expectVerdict(page, "Healthy", "300000 items");
+  await expectText(page.getByRole("region", { name: "Cases" }), /too large/);
+});
+
 test("axe finds nothing in either theme, wide or on a phone, and nothing overflows", async (t) => {
   const page = await open(t);
   await expectAccessible(page);

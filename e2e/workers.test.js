@@ -24,7 +24,7 @@ test("a worker that crashes is replaced unnoticed", async (t) => {
   const page = await open(t);
   const worker = page.workers().find((worker) => worker.url().includes("verdict"));
   await worker.evaluate(() => {
-    TextDecoder.prototype.decode = () => {
+    Uint8Array.prototype.set = () => {
       throw new Error("a fault");
     };
   });

@@ -19,23 +19,23 @@ use crate::panes::title_bar::TitleBar;
 use crate::panes::verdict::VerdictPane;
 use crate::panes::warnings::Warnings;
 use crate::shelf::use_shelf;
-use crate::state::{Action, Notice, State, StateHandle};
+use crate::state::{Action, Notice, State};
 use crate::storage::{Opened, Saver, use_autosave};
-use crate::store::Store;
+use crate::store::{AppState, Store};
 
 #[component]
 pub fn App() -> Html {
     let saver = use_memo((), |()| Saver::default());
     let state = use_reducer(|| first_state(&saver));
     let store = Store::new(state.dispatcher(), Rc::clone(&saver));
-    use_verdict(&state);
+    use_verdict(&state, &store);
     use_autosave(&state, &store);
     use_address_bar(&state, &store);
     use_shelf(&state, &store);
 
     html! {
         <ContextProvider<Store> context={store}>
-        <ContextProvider<StateHandle> context={state}>
+        <ContextProvider<AppState> context={AppState::new(state)}>
             <TitleBar />
             <main>
                 <Notices />
@@ -55,7 +55,7 @@ pub fn App() -> Html {
                 </div>
             </main>
             <Footer />
-        </ContextProvider<StateHandle>>
+        </ContextProvider<AppState>>
         </ContextProvider<Store>>
     }
 }

@@ -13,7 +13,7 @@ use crate::shelf::Shelf;
 
 pub type StateHandle = UseReducerHandle<State>;
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub struct State {
     pub workspace: Workspace,
     /// Whether the workspace holds the user's own work, and not only an example or a link.
@@ -24,6 +24,8 @@ pub struct State {
     pub fragment: Option<Rc<str>>,
     /// Counts changes to the workspace.
     pub revision: u32,
+    /// Counts the changes that the panes render for. A key is rendered with its answer, in one go.
+    pub rendered: u32,
     /// Counts workspaces opened, so that undo never crosses from one into another.
     pub opened: u32,
     /// Counts changes of text made outside the editors, which must then catch up.
@@ -44,7 +46,6 @@ pub struct State {
 }
 
 /// The verdict on one revision of the workspace.
-#[derive(PartialEq)]
 pub struct Answer {
     pub revision: u32,
     /// The texts that the report's spans are in.
@@ -97,6 +98,8 @@ pub enum Action {
     ShowTab(Option<&'static str>),
     /// Use the functions of `shelf`.
     Shelf(Box<dyn FnOnce(&mut Shelf)>),
+    /// The answer to a key is late, so the panes render without it.
+    AnswerIsLate,
     RunIsSlow,
     Answered(Answer),
     Notify(Notice),
@@ -188,7 +191,11 @@ impl State {
     }
 
     pub fn apply(&mut self, action: Action) {
+        let (was_answered, replaced) = (self.current_report().is_some(), self.replaced);
+        let is_edit = matches!(&action, Action::Edit { file, text } if !is_paste(self.workspace.file(file), text.as_bytes()));
         self.act(action);
+        let is_key = is_edit && was_answered && self.replaced == replaced;
+        self.rendered += u32::from(!is_key);
         // Another system's answer says nothing of the check on show.
         let system = self.workspace.settings.system;
         self.answer
@@ -235,6 +242,7 @@ impl State {
             Action::SetFragment(fragment) => self.fragment = fragment,
             Action::ShowTab(tab) => self.tab = tab,
             Action::Shelf(change) => change(&mut self.shelf),
+            Action::AnswerIsLate => {}
             Action::RunIsSlow => self.slow = true,
             Action::Answered(answer) => {
                 // Two workers may both give verdicts, and the slower one's may be the older.

@@ -1,5 +1,6 @@
 //! How panes reach the state: [`use_app_state`] to read it, and [`use_store`] to change it.
 
+use std::ops::Deref;
 use std::rc::Rc;
 
 use yew::prelude::*;
@@ -7,10 +8,38 @@ use yew::prelude::*;
 use crate::state::{Action, Notice, State, StateHandle};
 use crate::storage::{Kept, Opened, Saver};
 
-/// Renders the caller again on every change of state.
+/// Renders the caller again when the state changes.
 #[hook]
-pub fn use_app_state() -> StateHandle {
+pub fn use_app_state() -> AppState {
     use_context().expect("App provides the state")
+}
+
+/// Always reads the newest state, even in a handler from an earlier render.
+#[derive(Clone)]
+pub struct AppState {
+    handle: StateHandle,
+    rendered: u32,
+}
+
+impl AppState {
+    pub fn new(handle: StateHandle) -> AppState {
+        let rendered = handle.rendered;
+        AppState { handle, rendered }
+    }
+}
+
+impl Deref for AppState {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        &self.handle
+    }
+}
+
+impl PartialEq for AppState {
+    fn eq(&self, other: &AppState) -> bool {
+        self.rendered == other.rendered
+    }
 }
 
 /// Never renders the caller again.

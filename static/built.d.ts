@@ -14,5 +14,5 @@ declare module "built/page.js" {
 
 declare module "built/worker.js" {
   export default function init(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
-  export function answer(job: string, request: string): string;
+  export function answer(job: string, request: Uint8Array): Uint8Array;
 }

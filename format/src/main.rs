@@ -2,9 +2,10 @@
 
 #[cfg(target_arch = "wasm32")]
 #[wasm_bindgen::prelude::wasm_bindgen]
-pub fn answer(_job: &str, script: &str) -> Result<String, wasm_bindgen::JsError> {
+pub fn answer(_job: &str, script: &[u8]) -> Result<Vec<u8>, wasm_bindgen::JsError> {
     use stylua_lib::{Config, IndentType, LineEndings, LuaVersion, OutputVerification};
 
+    let script = str::from_utf8(script)?;
     let config = Config {
         // Argo CD's Lua is 5.1 with the `goto` of 5.2.
         syntax: LuaVersion::Lua52,
@@ -20,10 +21,8 @@ pub fn answer(_job: &str, script: &str) -> Result<String, wasm_bindgen::JsError>
     };
     let code = script.trim_start_matches('\u{feff}');
     let formatted = stylua_lib::format_code(code, config, None, OutputVerification::None)?;
-    Ok(format!(
-        "{}{formatted}",
-        &script[..script.len() - code.len()]
-    ))
+    let mark = &script[..script.len() - code.len()];
+    Ok(format!("{mark}{formatted}").into())
 }
 
 fn main() {}

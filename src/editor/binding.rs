@@ -18,6 +18,7 @@ extern "C" {
         language: &str,
         hint: &str,
         on_edit: &Closure<dyn Fn(String)>,
+        refuses_paste: &Closure<dyn Fn(usize) -> bool>,
     ) -> CodeMirror;
 
     #[wasm_bindgen(method, js_class = Editor)]

@@ -94,13 +94,3 @@ fn place(marks: &[Mark], text: &str) -> String {
     });
     serde_json::to_string(&placed.collect::<Vec<_>>()).expect("marks are plain data")
 }
-
-/// The bytes of a line, which counts from 1, without its indentation and its end.
-pub fn line_span(text: &str, line: u32) -> Option<Span> {
-    let mut lines = text.split_inclusive('\n');
-    let before = lines.by_ref().take(line.checked_sub(1)? as usize);
-    let start: usize = before.map(str::len).sum();
-    let line = lines.next()?.trim_end();
-    let end = start + line.len();
-    Some(end - line.trim_start().len()..end)
-}

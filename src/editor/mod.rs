@@ -10,15 +10,16 @@ mod registry;
 use std::rc::Rc;
 
 use gloo::utils::document;
-use healthpad_workspace::Workspace;
+use healthpad_workspace::{MAX_TEXT_BYTES, Workspace};
 use wasm_bindgen::closure::Closure;
 use yew::prelude::*;
 
 use self::binding::{Ask, CodeMirror};
-pub use self::marks::{Look, Mark, Severity, line_span, use_marks};
+pub use self::marks::{Look, Mark, Severity, use_marks};
 pub use self::registry::{edit, reveal};
+use crate::judging;
 use crate::state::Action;
-use crate::store::{use_app_state, use_store};
+use crate::store::{Store, use_app_state, use_store};
 
 /// Only `file` may change. To change the others, give the editor a new `key`.
 #[derive(PartialEq, Properties)]
@@ -40,19 +41,26 @@ pub struct Props {
 pub fn Editor(props: &Props) -> Html {
     let state = use_app_state();
     let store = use_store();
-    let file = use_mut_ref(String::new);
-    file.replace(props.file.clone());
-
-    let workspace = use_mut_ref(Workspace::default);
-    workspace.replace(state.workspace.clone());
-    // Writing help takes any Lua for the health script, but an action has no open libraries.
-    workspace.borrow_mut().settings.open_libs &= !props.file.starts_with("actions/");
+    // Replaced on each render, because a handle keeps alive every state that was read through it.
+    let latest = use_mut_ref(|| (String::new(), state.clone()));
+    latest.replace((props.file.clone(), state.clone()));
 
     let view = use_memo((), |()| {
-        let workspace = move || workspace.borrow().clone();
-        View::new(props, workspace, move |text| {
-            let file = file.borrow().clone();
+        let workspace = {
+            let latest = latest.clone();
+            move || {
+                let (file, state) = latest.borrow().clone();
+                let mut workspace = state.workspace.clone();
+                // Writing help takes any Lua for the health script, but an action has no open libraries.
+                workspace.settings.open_libs &= !file.starts_with("actions/");
+                workspace
+            }
+        };
+        View::new(props, store.clone(), workspace, move |text| {
+            let (file, state) = latest.borrow().clone();
             store.dispatch(Action::Edit { file, text });
+            // At once, so that the worker runs while the editor draws the key.
+            judging::ask(&state, &store);
         })
     });
 
@@ -72,16 +80,29 @@ pub fn Editor(props: &Props) -> Html {
     Html::VRef(view.parent.clone().into())
 }
 
+/// Refuses a text that no check could use, and that would only stall the editor.
+pub fn check_size(bytes: usize) -> Result<(), String> {
+    match bytes {
+        ..=MAX_TEXT_BYTES => Ok(()),
+        _ => Err(format!(
+            "it is over the size limit of {} MiB",
+            MAX_TEXT_BYTES >> 20
+        )),
+    }
+}
+
 struct View {
     parent: web_sys::Element,
     editor: Rc<CodeMirror>,
     _on_edit: Closure<dyn Fn(String)>,
+    _refuses_paste: Closure<dyn Fn(usize) -> bool>,
     _ask: Ask,
 }
 
 impl View {
     fn new(
         props: &Props,
+        store: Store,
         workspace: impl Fn() -> Workspace + 'static,
         on_edit: impl Fn(String) + 'static,
     ) -> View {
@@ -90,7 +111,20 @@ impl View {
             .expect("div is a valid name");
         parent.set_class_name("editor");
         let on_edit = Closure::new(on_edit);
-        let editor = CodeMirror::new(&parent, props.label, props.language, props.hint, &on_edit);
+        let refuses_paste = Closure::new(move |length| {
+            let refusal = check_size(length).err();
+            refusal
+                .inspect(|cause| store.report_problem(format!("The text was not pasted: {cause}.")))
+                .is_some()
+        });
+        let editor = CodeMirror::new(
+            &parent,
+            props.label,
+            props.language,
+            props.hint,
+            &on_edit,
+            &refuses_paste,
+        );
         let ask = assist::asker(workspace);
         if props.language == "lua" || props.is_check {
             editor.assist(&ask);
@@ -99,6 +133,7 @@ impl View {
             parent,
             editor: Rc::new(editor),
             _on_edit: on_edit,
+            _refuses_paste: refuses_paste,
             _ask: ask,
         }
     }

@@ -19,7 +19,7 @@ impl Job for RunCases {
     }
 
     fn run(self) -> Cases {
-        Cases::of_lua(&self.workspace, self.real_time).set_aside(&self.workspace)
+        Cases::of_lua(&self.workspace, self.real_time)
     }
 }
 

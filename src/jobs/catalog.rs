@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use healthpad_workspace::catalog::{self, Catalog, Tally, Upgrade};
+use healthpad_workspace::catalog::{self, Tally, Upgrade};
 use healthpad_workspace::{Folder, Workspace};
 use serde::{Deserialize, Serialize};
 
@@ -40,8 +40,8 @@ impl Job for OpenCheck {
 /// What changes from one catalogue to another.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct CompareCatalogs {
-    pub old: Catalog,
-    pub new: Catalog,
+    pub old: Folder,
+    pub new: Folder,
     pub workspace: Workspace,
     pub now: i64,
 }

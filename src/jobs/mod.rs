@@ -1,5 +1,8 @@
 //! What the page asks of its workers. The page links only the types, and a worker only its own jobs.
 
+#[cfg(not(target_arch = "wasm32"))]
+pub mod native;
+
 pub mod actions;
 pub mod cases;
 pub mod catalog;
@@ -15,6 +18,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// A request, and how a worker answers it. It must also be listed in that worker's [`serve!`].
+///
+/// Both travel as postcard, which names no fields. So no type in them may have serde's `flatten`,
+/// `untagged` or `skip_serializing_if`.
 pub trait Job: Serialize + DeserializeOwned + PartialEq + 'static {
     type Answer: Serialize + DeserializeOwned + 'static;
 
@@ -57,32 +63,18 @@ macro_rules! serve {
     };
     ($($job:ty => $run:path),+ $(,)?) => {
         #[wasm_bindgen::prelude::wasm_bindgen]
-        pub fn answer(name: &str, request: &str) -> Result<String, wasm_bindgen::JsError> {
+        pub fn answer(name: &str, request: &[u8]) -> Result<Vec<u8>, wasm_bindgen::JsError> {
             $(if name == $crate::name::<$job>() {
-                let job: $job = serde_json::from_str(request)?;
+                let job: $job = postcard::from_bytes(request)?;
                 let answer: <$job as $crate::Job>::Answer = $run(job);
-                return Ok(serde_json::to_string(&answer)?);
+                return Ok(postcard::to_stdvec(&answer)?);
             })+
             Err(wasm_bindgen::JsError::new(&format!("this worker does not serve {name}")))
         }
 
         fn main() {
             #[cfg(not(target_arch = "wasm32"))]
-            $crate::serve_lines(answer);
+            $crate::native::serve(&[$(($crate::name::<$job>(), $crate::native::encode::<$job>)),+], answer);
         }
     };
-}
-
-/// Built natively, a worker answers lines of `NAME REQUEST`, so that its wasm can be compared with it.
-#[cfg(not(target_arch = "wasm32"))]
-pub fn serve_lines(answer: fn(&str, &str) -> Result<String, wasm_bindgen::JsError>) {
-    let serve = move || {
-        for line in std::io::stdin().lines().map_while(Result::ok) {
-            let (name, request) = line.split_once(' ').expect("a line is NAME REQUEST");
-            println!("{}", answer(name, request).unwrap_or_default());
-        }
-    };
-    let thread = std::thread::Builder::new().stack_size(healthpad_workspace::STACK_BYTES);
-    let thread = thread.spawn(serve).expect("a thread can be started");
-    thread.join().expect("no job panics");
 }

@@ -1,6 +1,6 @@
 //! What the cases reach of the script, in its gutter and in a tab.
 
-use healthpad_workspace::{Branch, Coverage, Span, Workspace};
+use healthpad_workspace::{Branch, Coverage, Span, Workspace, line_spans};
 use yew::prelude::*;
 
 use super::cases::{unrecorded, use_cases};
@@ -102,7 +102,9 @@ fn entry(Gap { line, span, reason }: Gap, script: &str) -> Html {
 }
 
 fn gaps(coverage: &Coverage, script: &str) -> Vec<Gap> {
-    let missed = lines(script).filter(|(line, _)| coverage.lines.get(line) == Some(&0));
+    let missed = (1..)
+        .zip(line_spans(script))
+        .filter(|(line, _)| coverage.lines.get(line) == Some(&0));
     let missed = missed.map(|(line, span)| Gap {
         line,
         span,
@@ -149,15 +151,5 @@ fn marks(coverage: &Coverage, script: &str, with_covered: bool) -> Vec<Mark> {
         let look = Look::Lines { class };
         Some(Mark { span, look })
     };
-    lines(script).filter_map(mark).collect()
-}
-
-/// Each line's number, and its bytes without the space around them.
-fn lines(script: &str) -> impl Iterator<Item = (u32, Span)> {
-    let spans = script.split_inclusive('\n').scan(0, |end, line| {
-        *end += line.len();
-        let start = *end - line.trim_start().len();
-        Some(start..start + line.trim().len())
-    });
-    (1..).zip(spans)
+    (1..).zip(line_spans(script)).filter_map(mark).collect()
 }

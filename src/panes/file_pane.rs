@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 use crate::state::Action;
 use crate::store::{Store, use_store};
-use crate::{icon, link_file};
+use crate::{editor, icon, link_file, shelf};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -94,16 +94,19 @@ pub fn FilePane(props: &Props) -> Html {
 }
 
 async fn load(chosen: gloo::file::File, file: String, store: Store) {
+    let name = chosen.name();
+    let refuse = |cause| store.report_problem(format!("{name} was not opened: {cause}."));
     match read_text(&chosen).await {
         Ok(text) if link_file::open(&text, &store) => {}
-        Ok(text) if Catalog::is_announced_by(text.as_bytes()) => {
-            crate::shelf::open_file(&store, chosen)
-        }
-        Ok(text) if super::config::opening::open_file(&chosen.name(), &text, &file, &store) => {}
-        Ok(text) => store.dispatch(Action::change(move |workspace| {
-            workspace.set_file(&file, text)
-        })),
-        Err(cause) => store.report_problem(format!("{} was not opened: {cause}.", chosen.name())),
+        Ok(text) if Catalog::is_announced_by(text.as_bytes()) => shelf::open_file(&store, chosen),
+        Ok(text) => match editor::check_size(text.len()) {
+            Err(cause) => refuse(cause),
+            Ok(()) if super::config::opening::open_file(&name, &text, &file, &store) => {}
+            Ok(()) => store.dispatch(Action::change(move |workspace| {
+                workspace.set_file(&file, text)
+            })),
+        },
+        Err(cause) => refuse(cause),
     }
 }
 
@@ -117,5 +120,7 @@ pub async fn read_text(file: &gloo::file::File) -> Result<String, String> {
     let bytes = read_as_bytes(file)
         .await
         .map_err(|_| "it is a folder, or cannot be read")?;
-    Ok(String::from_utf8(bytes).map_err(|_| "it is not UTF-8 text")?)
+    const NOT_TEXT: &str = "it is not UTF-8 text. If it is UTF-16, as PowerShell's > writes it, \
+        paste its text or save it as UTF-8";
+    Ok(String::from_utf8(bytes).map_err(|_| NOT_TEXT)?)
 }

@@ -1,13 +1,13 @@
 //! The Findings tab, and the row that each source of findings draws in it.
 
-use healthpad_workspace::Input;
+use healthpad_workspace::{Input, line_span};
 use yew::prelude::*;
 
 use super::details::Tab;
 use super::lint::{LintFindings, use_lint};
 use super::text::prose;
 use super::what_if::{WhatIfFindings, use_what_if};
-use crate::editor::{line_span, reveal};
+use crate::editor::reveal;
 use crate::icon;
 use crate::store::use_app_state;
 

@@ -1,5 +1,6 @@
 //! Texts from reports, as the page shows them.
 
+pub use healthpad_workspace::prose::counted;
 use healthpad_workspace::{Outcome, Status};
 use yew::prelude::*;
 
@@ -27,11 +28,6 @@ pub fn shortened(text: &str) -> String {
         return shown.to_owned();
     }
     format!("{shown}… ({} more bytes are not shown)", rest.len())
-}
-
-/// `1 kind`, `2 kinds`.
-pub fn counted(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// An outcome's status with its icon, within a line of text.

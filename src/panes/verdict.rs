@@ -1,13 +1,15 @@
 //! The verdict, or what stands in its way.
 
 use healthpad_workspace::cel::{Account, Remark};
-use healthpad_workspace::{Input, Outcome, Problem, Report, ScriptError, Source, Status, Verdict};
+use healthpad_workspace::{
+    Input, Outcome, Problem, Report, ScriptError, Source, Status, Verdict, line_span,
+};
 use yew::prelude::*;
 
 use super::config::{lookup, origin, resources};
 use super::systems;
 use super::text::{prose, shortened};
-use crate::editor::{Look, Mark, Severity, line_span, reveal, use_marks};
+use crate::editor::{Look, Mark, Severity, reveal, use_marks};
 use crate::icon;
 use crate::state::{Action, State};
 use crate::store::{Store, use_app_state, use_store};

@@ -35,11 +35,17 @@ pub async fn call_worker(worker: &'static str, text: String) -> Result<String, S
         worker,
         name: worker,
         job: Rc::new(text),
-        encode: |text| text.downcast_ref::<String>().cloned().unwrap_or_default(),
+        encode: |text| {
+            text.downcast_ref::<String>()
+                .cloned()
+                .unwrap_or_default()
+                .into()
+        },
         listener,
         retried: false,
     };
-    once(|listener| queue::submit(task(listener))).await
+    let answer = once(|listener| queue::submit(task(listener))).await?;
+    String::from_utf8(answer).map_err(|error| error.to_string())
 }
 
 async fn once<T: 'static>(start: impl FnOnce(Callback<Progress<T>>)) -> Result<T, String> {
@@ -68,20 +74,20 @@ fn submit<J: Job>(kind: Kind, job: Rc<J>, listener: Callback<Progress<J::Answer>
         name: jobs::name::<J>(),
         job,
         encode: encode::<J>,
-        listener: listener.reform(|progress: Progress<String>| match progress {
+        listener: listener.reform(|progress: Progress<Vec<u8>>| match progress {
             Progress::Slow => Progress::Slow,
             Progress::Partly(done, all) => Progress::Partly(done, all),
-            Progress::Done(result) => Progress::Done(result.and_then(|json| decode::<J>(&json))),
+            Progress::Done(result) => Progress::Done(result.and_then(|bytes| decode::<J>(&bytes))),
         }),
         retried: false,
     });
 }
 
-fn encode<J: Job>(job: &dyn Any) -> String {
+fn encode<J: Job>(job: &dyn Any) -> Vec<u8> {
     let job: &J = job.downcast_ref().expect("a task holds its own job");
-    serde_json::to_string(job).expect("a job is plain data")
+    postcard::to_stdvec(job).expect("a job is plain data")
 }
 
-fn decode<J: Job>(json: &str) -> Result<J::Answer, String> {
-    serde_json::from_str(json).map_err(|error| error.to_string())
+fn decode<J: Job>(bytes: &[u8]) -> Result<J::Answer, String> {
+    postcard::from_bytes(bytes).map_err(|error| error.to_string())
 }

@@ -13,6 +13,9 @@ use super::worker::{Reply, Worker};
 
 /// A run this old is shown as still going, and a newer request cancels it instead of waiting.
 const SLOW_MS: u32 = 120;
+/// A job that was slow waits this long after a key. The next key would only cancel it, and a browser
+/// lets a cancelled worker run on for up to two seconds.
+const TYPING_PAUSE_MS: u32 = 300;
 /// A backstop only: the engine's fuel ends every script well before this.
 const WATCHDOG_SECONDS: u32 = 60;
 
@@ -34,8 +37,8 @@ pub struct Task {
     pub name: &'static str,
     pub job: Rc<dyn Any>,
     /// Put off until the task runs, which most never do while the user types.
-    pub encode: fn(&dyn Any) -> String,
-    pub listener: Callback<Progress<String>>,
+    pub encode: fn(&dyn Any) -> Vec<u8>,
+    pub listener: Callback<Progress<Vec<u8>>>,
     pub retried: bool,
 }
 
@@ -47,6 +50,8 @@ struct Queue {
     slow_jobs: Vec<&'static str>,
     /// Background tasks wait while this is set.
     hold: Option<Hold>,
+    /// Those of the slow jobs also wait while this is set.
+    typing: Option<Timeout>,
 }
 
 struct Lane {
@@ -69,13 +74,17 @@ struct Hold {
 }
 
 /// A listener to tell once the queue is free again, since it may well submit a task.
-type News = Option<(Callback<Progress<String>>, Progress<String>)>;
+type News = Option<(Callback<Progress<Vec<u8>>>, Progress<Vec<u8>>)>;
 
 pub fn submit(task: Task) {
     update(|queue| {
         queue.waiting.retain(|older| !task.replaces(older));
         if task.kind != Kind::Call {
             queue.hold_until_painted();
+        }
+        if task.kind == Kind::Verdict {
+            let pause = || update(|queue| queue.typing.take().and(None));
+            queue.typing = Some(Timeout::new(TYPING_PAUSE_MS, pause));
         }
         queue.waiting.push(task);
         None
@@ -156,15 +165,19 @@ impl Queue {
         let judging = running
             .chain(&self.waiting)
             .any(|task| task.kind == Kind::Verdict);
-        let held = judging || self.hold.is_some();
+        let is_slow = |task: &Task| self.slow_jobs.contains(&task.name);
+        let is_held = |task: &Task| {
+            let is_early = judging || self.hold.is_some() || self.typing.is_some() && is_slow(task);
+            task.kind == Kind::Background && is_early
+        };
         let is_busy = |name| {
             let mut lanes = self.lanes.iter();
             lanes.any(|lane| lane.name == name && (!lane.ready || lane.run.is_some()))
         };
         let tasks = self.waiting.iter().enumerate();
         tasks
-            .filter(|(_, task)| !(is_busy(task.worker) || held && task.kind == Kind::Background))
-            .min_by_key(|(_, task)| (task.kind, self.slow_jobs.contains(&task.name)))
+            .filter(|(_, task)| !(is_busy(task.worker) || is_held(task)))
+            .min_by_key(|(_, task)| (task.kind, is_slow(task)))
             .map(|(index, _)| index)
     }
 
@@ -179,12 +192,12 @@ impl Queue {
                 let run = self.lanes[index].run.as_ref().filter(|run| run.slow)?;
                 Some((run.task.listener.clone(), Progress::Partly(done, all)))
             }
-            Reply::Answer(json) => {
+            Reply::Answer(bytes) => {
                 let run = self.lanes[index].run.take()?;
                 if !run.slow {
                     self.slow_jobs.retain(|name| *name != run.task.name);
                 }
-                self.finish(run.task, Ok(json))
+                self.finish(run.task, Ok(bytes))
             }
             Reply::Crashed(cause) => {
                 let task = self.end_worker(worker)?;
@@ -238,7 +251,7 @@ impl Queue {
         )
     }
 
-    fn finish(&mut self, task: Task, result: Result<String, String>) -> News {
+    fn finish(&mut self, task: Task, result: Result<Vec<u8>, String>) -> News {
         if task.kind == Kind::Verdict {
             self.hold_until_painted();
         }

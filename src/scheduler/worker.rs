@@ -1,7 +1,7 @@
 //! One Web Worker. `static/worker/` is its other side.
 
 use gloo::events::EventListener;
-use js_sys::Array;
+use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::MessageEvent;
 
@@ -14,7 +14,7 @@ extern "C" {
 pub enum Reply {
     Ready,
     Partly(usize, usize),
-    Answer(String),
+    Answer(Vec<u8>),
     Crashed(String),
 }
 
@@ -32,15 +32,15 @@ impl Worker {
                 .unchecked_ref::<MessageEvent>()
                 .data()
                 .unchecked_into();
-            let [kind, text] = [0, 1].map(|at| message.get(at).as_string().unwrap_or_default());
-            let reply = match kind.as_str() {
+            let text = |at| message.get(at).as_string().unwrap_or_default();
+            let reply = match text(0).as_str() {
                 "ready" => Reply::Ready,
                 "partly" => {
                     let [done, all] = [1, 2].map(|at| message.get(at).as_f64().unwrap_or(0.0));
                     Reply::Partly(done as usize, all as usize)
                 }
-                "answer" => Reply::Answer(text),
-                _ => Reply::Crashed(text),
+                "answer" => Reply::Answer(message.get(1).unchecked_into::<Uint8Array>().to_vec()),
+                _ => Reply::Crashed(text(1)),
             };
             receive(name, reply);
         });
@@ -56,11 +56,11 @@ impl Worker {
         }
     }
 
-    pub fn ask(&self, job: &str, request: &str) {
-        let message = Array::of2(&job.into(), &request.into());
+    pub fn ask(&self, job: &str, request: &[u8]) {
+        let message = Array::of2(&job.into(), &Uint8Array::from(request));
         self.worker
             .post_message(&message)
-            .expect("strings can be posted");
+            .expect("bytes can be posted");
     }
 }
 

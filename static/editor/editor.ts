@@ -1,6 +1,6 @@
 // The editor as Rust sees it: src/editor/binding.rs declares the same class.
 import { isolateHistory } from "@codemirror/commands";
-import { EditorState, type Extension } from "@codemirror/state";
+import { EditorState, type Extension, type Text } from "@codemirror/state";
 import { EditorView, placeholder } from "@codemirror/view";
 import { assist, type Ask } from "./assist";
 import { basics } from "./basics";
@@ -14,24 +14,40 @@ export class Editor {
   /** CodeMirror keeps lines, not their ends. An edited file gets its own kind back. */
   private lineEnd = "\n";
   private replacing = false;
+  /** The layers of one render, which are drawn together. */
+  private readonly undrawn = new Map<string, Mark[]>();
 
-  constructor(parent: Element, label: string, language: Language, hint: string, onEdit: (text: string) => void) {
+  constructor(
+    parent: Element,
+    label: string,
+    language: Language,
+    hint: string,
+    onEdit: (text: string) => void,
+    refusesPaste: (length: number) => boolean,
+  ) {
     this.extensions = [
       basics,
       layers,
       languages[language],
       placeholder(hint),
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-      EditorView.updateListener.of(({ docChanged }) => {
-        if (docChanged && !this.replacing) onEdit(this.text());
-      }),
+      EditorView.domEventHandlers({ paste: (event) => refusesPaste(event.clipboardData?.getData("text/plain").length ?? 0) }),
     ];
-    this.view = new EditorView({ parent });
+    this.view = new EditorView({
+      parent,
+      // An update listener would hear of an edit only once it is drawn.
+      dispatchTransactions: (transactions, view) => {
+        const edit = transactions.filter(({ docChanged }) => docChanged).at(-1);
+        if (edit && !this.replacing) onEdit(this.text(edit.newDoc));
+        view.update(transactions);
+      },
+    });
   }
 
   /** Shows another file, with an undo history of its own. */
   open(text: string): void {
     this.lineEnd = lineEndOf(text);
+    this.undrawn.clear();
     this.view.setState(EditorState.create({ doc: text, extensions: this.extensions }));
     this.view.scrollDOM.scrollTo(0, 0);
   }
@@ -50,8 +66,7 @@ export class Editor {
     this.replacing = false;
   }
 
-  text(): string {
-    const { doc } = this.view.state;
+  text(doc: Text = this.view.state.doc): string {
     return doc.sliceString(0, doc.length, this.lineEnd);
   }
 
@@ -65,7 +80,11 @@ export class Editor {
   }
 
   mark(layer: string, marks: string): void {
-    showMarks(this.view, layer, JSON.parse(marks) as Mark[]);
+    this.undrawn.set(layer, JSON.parse(marks) as Mark[]);
+    queueMicrotask(() => {
+      if (this.undrawn.size > 0) showMarks(this.view, this.undrawn);
+      this.undrawn.clear();
+    });
   }
 
   reveal(from: number, to: number): void {
@@ -76,6 +95,7 @@ export class Editor {
   }
 
   destroy(): void {
+    this.undrawn.clear();
     this.view.destroy();
   }
 }

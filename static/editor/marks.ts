@@ -43,12 +43,12 @@ export const layers = StateField.define<Map<string, Layer>>({
   ],
 });
 
-export function showMarks(view: EditorView, name: string, marks: Mark[]): void {
-  const layer = layerOf(marks, view.state.doc);
-  const effects = setLayer.of([name, layer]);
-  const after = new Map(view.state.field(layers));
-  const touchesProblems = layer.problems.size > 0 || Boolean(after.get(name)?.problems.size);
-  const diagnostics = [...after.set(name, layer).values()].flatMap(diagnosticsOf);
+export function showMarks(view: EditorView, marks: Map<string, Mark[]>): void {
+  const before = view.state.field(layers);
+  const changed = [...marks].map(([name, marks]): [string, Layer] => [name, layerOf(marks, view.state.doc)]);
+  const touchesProblems = changed.some(([name, layer]) => layer.problems.size > 0 || before.get(name)?.problems.size);
+  const diagnostics = [...new Map([...before, ...changed]).values()].flatMap(diagnosticsOf);
+  const effects = changed.map((layer) => setLayer.of(layer));
   view.dispatch({ effects }, touchesProblems ? setDiagnostics(view.state, diagnostics) : {});
 }
 

@@ -2,11 +2,11 @@
 import init, { answer } from "built/worker.js";
 
 /** `Reply` in src/scheduler/worker.rs reads these. */
-function reply(kind: "ready" | "answer" | "crashed", text = ""): void {
-  postMessage([kind, text]);
+function reply(kind: "ready" | "answer" | "crashed", content?: Uint8Array | string): void {
+  postMessage([kind, content]);
 }
 
-async function handle(message: WebAssembly.Module | Error | [job: string, request: string]): Promise<void> {
+async function handle(message: WebAssembly.Module | Error | [job: string, request: Uint8Array]): Promise<void> {
   if (message instanceof Error) throw message;
   if (Array.isArray(message)) return reply("answer", answer(message[0], message[1]));
   await init({ module_or_path: message });

@@ -125,10 +125,7 @@ fn reports<'a>(
     let is_rejected = matches!(rules, Rules::Flux(entries) if entries.are_rejected());
     let judges_together = matches!(rules, Rules::Ocm(_));
     let judge = move |documents: Result<Vec<Document>, Error>| {
-        let documents = documents.map_err(|error| Problem {
-            input: Input::Resource,
-            error,
-        })?;
+        let documents = documents.map_err(Problem::in_resource)?;
         let written: Vec<_> = documents
             .iter()
             .map(|document| Resource::written(document, resources))

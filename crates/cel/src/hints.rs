@@ -263,13 +263,9 @@ pub fn did_you_mean<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Opt
 
 /// As CEL writes it: `status.conditions[0].type`.
 pub fn path_text(path: &Path) -> String {
-    let is_word = |key: &str| {
-        key.starts_with(|c: char| !c.is_ascii_digit())
-            && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-    };
     let step = |step: &Step| match step {
         Step::Index(index) => format!("[{index}]"),
-        Step::Key(key) if is_word(key) => format!(".{}", shorten(key)),
+        Step::Key(key) if Step::is_plain_name(key) => format!(".{}", shorten(key)),
         Step::Key(key) => format!("['{}']", shorten(key)),
     };
     path.0

@@ -1,16 +1,12 @@
 //! Runs the expressions behind one verdict, and keeps what the report tells of them.
 
-use std::collections::HashMap;
-
-use healthpad_manifest::{Error, Identity, Location, Path, Span};
+use healthpad_manifest::{Error, Identity, Location, Span};
 
 use crate::expression::Expression;
-use crate::limits::MAX_READS;
 use crate::machine::{Context, Machine, Notice, Recorder};
 use crate::value::{Key, Map, Value, shorten};
 use crate::{
-    Detail, Health, Input, Note, Observation, Options, Problem, Read, Report, Resource, Run,
-    System, Trace, Turn, hints,
+    Detail, Health, Input, Note, Options, Problem, Report, Resource, Run, System, hints, trace,
 };
 
 /// Of errors, and of warnings.
@@ -118,7 +114,7 @@ impl<'a> Judge<'a> {
             trace: self
                 .options
                 .trace
-                .then(|| trace(recorder, expression, scope.resource)),
+                .then(|| trace::of(recorder, expression, scope.resource)),
         });
         Ok(Answer {
             run: self.runs.len() - 1,
@@ -248,59 +244,5 @@ impl<'a> Judge<'a> {
 fn add(notes: &mut Vec<Note>, note: Note) {
     if notes.len() < MOST_NOTES && !notes.contains(&note) {
         notes.push(note);
-    }
-}
-
-fn trace(recorder: Recorder, expression: &Expression, resource: Resource) -> Trace {
-    let mut values: Vec<_> = recorder.values.into_values().collect();
-    values.sort_by_key(|values| (values.span.start, usize::MAX - values.span.end));
-    let values = values.into_iter().map(|values| Observation {
-        text: shorten(&expression.source[values.span.clone()]),
-        span: expression.locate(&values.span),
-        count: values.count,
-        turns: values
-            .kept
-            .into_iter()
-            .map(|(items, result)| Turn {
-                items,
-                result: result.map(shorten),
-            })
-            .collect(),
-    });
-    let (mut reads, mut positions) = (Vec::new(), HashMap::new());
-    for access in &recorder.reads {
-        let position = *positions
-            .entry(access.place.path())
-            .or_insert_with_key(|path| {
-                reads.push(read(path, access.value.as_ref(), resource));
-                reads.len() - 1
-            });
-        reads[position]
-            .spans
-            .extend(expression.locate(&access.span));
-    }
-    Trace {
-        values: values.collect(),
-        reads,
-        cut: recorder.reads.len() == MAX_READS,
-    }
-}
-
-fn read(path: &Path, value: Option<&Value>, resource: Resource) -> Read {
-    let shown = Path(path.0[..path.0.len() - usize::from(value.is_none())].into());
-    let document = resource
-        .written
-        .map(|(document, _)| document)
-        .filter(|_| !shown.0.is_empty());
-    Read {
-        path: path.clone(),
-        text: hints::path_text(path),
-        value: value.map(shorten),
-        spans: Vec::new(),
-        resource_span: document.and_then(|document| {
-            document
-                .key_span(&shown)
-                .or_else(|| document.value_span(&shown))
-        }),
     }
 }

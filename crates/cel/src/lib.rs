@@ -20,6 +20,7 @@ mod report;
 mod scalar;
 mod syntax;
 mod system;
+mod trace;
 mod typing;
 mod value;
 mod yaml;

@@ -58,6 +58,13 @@ pub struct Problem {
     pub error: Error,
 }
 
+impl Problem {
+    pub(crate) fn in_resource(error: Error) -> Problem {
+        let input = Input::Resource;
+        Problem { input, error }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Note {
     pub message: String,

@@ -41,16 +41,7 @@ pub fn run(args: &Eval, terminal: &mut Terminal) -> Exit {
         content: &request.resource,
     };
 
-    let (mut reports, mut timelines) = (evaluate_each(&request), None);
-    if args.explain {
-        // A timeline reads the text again, so it waits until the first reading has been let go.
-        let all: Vec<Report> = reports.collect();
-        let reads_clock = all.iter().any(|report| report.read_clock);
-        timelines = reads_clock.then(|| Timeline::of_each(&request));
-        reports = Box::new(all.into_iter());
-    }
-    let show = |report: Report| {
-        let timeline = timelines.as_mut().and_then(Iterator::next).flatten();
+    let show = |(report, timeline): (Report, Option<Timeline>)| {
         let result = match report.outcome.clone() {
             Outcome::Verdict(verdict) => Ok(verdict),
             Outcome::ScriptError(error) => Err(error),
@@ -88,7 +79,9 @@ pub fn run(args: &Eval, terminal: &mut Terminal) -> Exit {
             Exit::Success
         }
     };
-    reports.map(show).fold(Exit::Success, Exit::max)
+    evaluate_each(&request)
+        .map(show)
+        .fold(Exit::Success, Exit::max)
 }
 
 pub fn for_programs(report: &Report, result: &Result<Verdict, ScriptError>) -> Value {

@@ -3,7 +3,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 use healthpad_argo::{ScriptError, Status};
-use healthpad_manifest::{Error, Location, Span};
+use healthpad_manifest::{Error, Location, Span, line_span};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -66,18 +66,6 @@ pub fn script_error(script: Text, error: &ScriptError) -> String {
         hint => hint.clone(),
     };
     diagnostic(&error.text, script, location.as_ref(), hint.as_deref())
-}
-
-fn line_span(text: &str, line: u32) -> Option<Span> {
-    let mut lines = text.split_inclusive('\n');
-    let start: usize = lines
-        .by_ref()
-        .take(line.checked_sub(1)? as usize)
-        .map(str::len)
-        .sum();
-    let line = lines.next()?;
-    let indentation = line.len() - line.trim_start().len();
-    Some(start + indentation..start + line.len())
 }
 
 /// A message above the source line that it is about.

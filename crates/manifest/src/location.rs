@@ -56,6 +56,20 @@ impl Lines {
     }
 }
 
+/// The bytes of each line, without its indentation and its end.
+pub fn line_spans(text: &str) -> impl Iterator<Item = Span> {
+    lines(text).map(|(start, line)| {
+        let line = line.trim_end();
+        let end = start + line.len();
+        end - line.trim_start().len()..end
+    })
+}
+
+/// One of [`line_spans`], counting from 1.
+pub fn line_span(text: &str, line: u32) -> Option<Span> {
+    line_spans(text).nth(line.checked_sub(1)? as usize)
+}
+
 pub(crate) fn line_breaks(text: &str) -> u32 {
     lines(text)
         .filter(|(_, line)| line.ends_with(['\n', '\r']))

@@ -12,7 +12,6 @@ use serde_json::Value;
 pub struct Path(pub Vec<Step>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(untagged)]
 pub enum Step {
     Key(String),
     /// Counts from 0.
@@ -37,7 +36,7 @@ impl fmt::Display for Path {
         for (position, step) in self.0.iter().enumerate() {
             match step {
                 Step::Index(index) => write!(f, "[{}]", index + 1)?,
-                Step::Key(key) if !is_plain_name(key) => write!(f, "[{key:?}]")?,
+                Step::Key(key) if !Step::is_plain_name(key) => write!(f, "[{key:?}]")?,
                 Step::Key(key) if position == 0 => f.write_str(key)?,
                 Step::Key(key) => write!(f, ".{key}")?,
             }
@@ -46,7 +45,10 @@ impl fmt::Display for Path {
     }
 }
 
-fn is_plain_name(key: &str) -> bool {
-    key.starts_with(|c: char| !c.is_ascii_digit())
-        && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+impl Step {
+    /// Whether a key can follow a dot.
+    pub fn is_plain_name(key: &str) -> bool {
+        key.starts_with(|c: char| !c.is_ascii_digit())
+            && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    }
 }

@@ -15,7 +15,10 @@ use crate::{Document, Error, Span, Step, Tree, diagnose, json, pasted, yaml};
 /// error in its place, and the others still follow unless a limit was passed. There is always at
 /// least one item.
 pub fn resources(text: &str) -> impl Iterator<Item = Result<Document, Error>> {
-    let trees = or_error(read(text, pasted::stretches, require_resources), EMPTY);
+    let trees = or_error(
+        read(text, pasted::stretches, require_resources),
+        NO_RESOURCE,
+    );
     let resources = trees.flat_map(|tree| match tree {
         Ok(tree) => {
             let tops = if tree.node.is_map() {
@@ -40,7 +43,7 @@ pub fn resources(text: &str) -> impl Iterator<Item = Result<Document, Error>> {
 pub fn first_document(text: &str) -> Result<Document, Error> {
     let first = read(text, whole, require_map).next();
     first
-        .unwrap_or_else(|| Err(Error::new(EMPTY)))
+        .unwrap_or_else(|| Err(Error::new(NO_RESOURCE)))
         .map(document)
 }
 
@@ -54,7 +57,8 @@ pub fn first_tree(text: &str) -> Result<Option<Tree>, Error> {
     read(text, whole, |_| Ok(())).next().transpose()
 }
 
-const EMPTY: &str = "The text is empty. A resource is what `kubectl get KIND NAME -o yaml` prints.";
+pub const NO_RESOURCE: &str =
+    "The text is empty. A resource is what `kubectl get KIND NAME -o yaml` prints.";
 
 fn whole(text: &str) -> Vec<Span> {
     Vec::from([Span {

@@ -4,6 +4,8 @@ use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use serde_json::Value;
 
+use crate::go;
+
 const CORE_TAGS: &str = "tag:yaml.org,2002:";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -132,32 +134,20 @@ fn integer(text: &str) -> Option<Scalar> {
     }
 }
 
-/// Go's shortest `%g`.
 fn float_key(float: f32) -> String {
-    let scientific = format!("{float:e}");
-    let Some((mantissa, exponent)) = scientific.split_once('e') else {
-        return scientific
-            .to_lowercase()
-            .replace("inf", ".inf")
-            .replace("nan", ".nan");
-    };
-    match exponent.parse().unwrap_or(0) {
-        -4..6 => float.to_string(),
-        exponent => format!("{mantissa}e{exponent:+03}"),
+    match float {
+        f32::INFINITY => ".inf".into(),
+        f32::NEG_INFINITY => "-.inf".into(),
+        _ if float.is_nan() => ".nan".into(),
+        _ => go::float(float, 6),
     }
 }
 
-/// Go's JSON encoder replaces each byte that is not UTF-8.
 fn binary(text: &str) -> Option<String> {
     let lenient = GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true);
     let engine = GeneralPurpose::new(&base64::alphabet::STANDARD, lenient);
     let bytes = engine.decode(text.replace(['\r', '\n'], "")).ok()?;
-    let mut decoded = String::new();
-    for chunk in bytes.utf8_chunks() {
-        decoded.push_str(chunk.valid());
-        decoded.extend(chunk.invalid().iter().map(|_| char::REPLACEMENT_CHARACTER));
-    }
-    Some(decoded)
+    Some(go::to_utf8(&bytes))
 }
 
 fn starts_with_date(text: &str) -> bool {

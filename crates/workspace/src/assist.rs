@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::Workspace;
-use crate::lint::{declared, resource_in, schema_of};
+use crate::lint::{declared, schema_of};
 use crate::schema::{Field, Schema};
 
 /// How many choices are offered at one place.
@@ -127,7 +127,8 @@ impl Sources {
     pub fn of(workspace: &Workspace) -> Sources {
         /// Other cases are read on each request, so only this much of them.
         const MOST_BYTES: usize = 256 << 10;
-        let shown = resource_in(workspace, workspace.shown_resource());
+        let read = |name| Some(workspace.first_resource(name).ok()?.0);
+        let shown = read(workspace.shown_resource());
         let mut bytes = 0;
         let others = workspace
             .resource_names()
@@ -136,7 +137,6 @@ impl Sources {
                 bytes += workspace.file(name).len();
                 bytes <= MOST_BYTES
             });
-        let read = |name| resource_in(workspace, name);
         Sources {
             schema: shown
                 .as_ref()

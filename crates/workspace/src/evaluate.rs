@@ -4,7 +4,11 @@ use healthpad_argo::{Assessment, Check, Settings};
 use healthpad_manifest::{Document, Error, Identity, resources};
 
 use crate::explanation::Explanation;
+use crate::timeline::Timeline;
 use crate::{Input, Outcome, Problem, Report, Request};
+
+pub(crate) const ONLY_FIRST: &str =
+    "The text holds more than one resource. Only the first is judged here.";
 
 /// Judges the first resource of the request, and says so if there are more.
 ///
@@ -34,11 +38,18 @@ impl Evaluator {
         let mut report = judge(&check, &reading.first, request);
         if reading.has_more {
             report.has_more = true;
-            let more = "The text holds more than one resource. Only the first is judged here.";
-            let notice = report.notice.map(|notice| format!("{more} {notice}"));
-            report.notice = notice.or(Some(more.into()));
+            let notice = report.notice.map(|notice| format!("{ONLY_FIRST} {notice}"));
+            report.notice = notice.or(Some(ONLY_FIRST.into()));
         }
         report
+    }
+}
+
+/// [`evaluate`] for a request whose one resource has been read already.
+pub(crate) fn evaluate_read(request: &Request, resource: &Result<Document, Error>) -> Report {
+    match Check::new(&request.script) {
+        Ok(check) => judge(&check, resource, request),
+        Err(error) => unreadable(Input::Script, error),
     }
 }
 
@@ -55,12 +66,30 @@ impl Reading {
 }
 
 /// Judges each resource of the request in turn. There is always at least one report.
-pub fn evaluate_each(request: &Request) -> Box<dyn Iterator<Item = Report> + '_> {
-    match Check::new(&request.script) {
-        Ok(check) => Box::new(
-            resources(&request.resource).map(move |resource| judge(&check, &resource, request)),
-        ),
-        Err(error) => Box::new([unreadable(Input::Script, error)].into_iter()),
+///
+/// A run that is explained and read the clock also has a timeline.
+pub fn evaluate_each(
+    request: &Request,
+) -> Box<dyn Iterator<Item = (Report, Option<Timeline>)> + '_> {
+    let check = match Check::new(&request.script) {
+        Ok(check) => check,
+        Err(error) => return Box::new([(unreadable(Input::Script, error), None)].into_iter()),
+    };
+    Box::new(resources(&request.resource).map(move |resource| {
+        let report = judge(&check, &resource, request);
+        let timed = resource
+            .ok()
+            .filter(|_| request.explain && report.read_clock);
+        let timeline =
+            timed.and_then(|timed| Timeline::of(&check, timed.value(), settings(request)));
+        (report, timeline)
+    }))
+}
+
+fn settings(request: &Request) -> Settings {
+    Settings {
+        open_libs: request.open_libs,
+        now: request.now,
     }
 }
 
@@ -69,10 +98,7 @@ fn judge(check: &Check, resource: &Result<Document, Error>, request: &Request) -
         Ok(resource) => resource,
         Err(error) => return unreadable(Input::Resource, error.clone()),
     };
-    let settings = Settings {
-        open_libs: request.open_libs,
-        now: request.now,
-    };
+    let settings = settings(request);
     let (assessment, explanation) = if request.explain {
         let (assessment, trace) = check.trace(resource.value(), settings);
         let explanation = Explanation::of_script(&assessment, &trace, resource);

@@ -48,7 +48,6 @@ pub struct Turn {
     pub number: u32,
     pub held: bool,
     /// In a word, what a CEL expression gave that was neither true nor false.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub instead: Option<String>,
     /// Expressions, each with its value.
     pub values: Vec<(String, String)>,
@@ -59,7 +58,6 @@ pub struct Turn {
 pub struct Read {
     pub path: Path,
     /// The path as the check's language writes it, if not as Lua does.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub written: Option<String>,
     /// In short. None if the field is absent.
     pub value: Option<String>,

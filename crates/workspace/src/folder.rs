@@ -28,7 +28,7 @@ const CLUTTER: [&str; 4] = [".git", "__MACOSX", ".DS_Store", "Thumbs.db"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Folder {
-    #[serde(with = "crate::wire")]
+    #[serde(with = "crate::wire::files")]
     files: BTreeMap<String, Arc<[u8]>>,
     bytes: usize,
     left_out: Vec<String>,

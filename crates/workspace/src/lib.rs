@@ -17,6 +17,7 @@ pub mod judge;
 mod link;
 pub mod lint;
 pub mod lookup;
+mod reading;
 mod report;
 mod rewrite;
 pub mod schema;
@@ -40,7 +41,9 @@ pub use healthpad_argo::{
 };
 pub use healthpad_cel::System;
 pub use healthpad_lua::STACK_BYTES;
-pub use healthpad_manifest::{Identity, Location, Span};
+pub use healthpad_manifest::{
+    Identity, Location, MAX_TEXT_BYTES, Span, line_span, line_spans, prose,
+};
 pub use link::{LinkError, MAX_FILES, MAX_UNPACKED_BYTES};
 pub use report::{Input, Outcome, Problem, Report, Request};
 pub use secrets::Secret;

@@ -32,7 +32,8 @@ pub fn safe_edits(workspace: &Workspace) -> Vec<Edit> {
 }
 
 fn with_options<T>(workspace: &Workspace, work: impl Fn(&str, Options) -> T) -> T {
-    let known = resource_in(workspace, workspace.shown_resource()).map(|resource| Known {
+    let shown = workspace.first_resource(workspace.shown_resource());
+    let known = shown.ok().map(|(resource, _)| Known {
         schema: schema_of(workspace, &resource),
         resource,
     });
@@ -64,18 +65,6 @@ impl Shapes for Known {
             Some(shape) => shape,
         }
     }
-}
-
-/// The first resource of a file.
-pub(crate) fn resource_in(workspace: &Workspace, file: &str) -> Option<Value> {
-    let text = workspace.text(file);
-    Some(
-        healthpad_manifest::resources(&text)
-            .next()?
-            .ok()?
-            .value()
-            .clone(),
-    )
 }
 
 pub(crate) fn schema_of(workspace: &Workspace, resource: &Value) -> Option<Schema> {

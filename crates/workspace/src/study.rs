@@ -3,7 +3,6 @@
 use healthpad_argo::{Check, Settings};
 use healthpad_manifest::{Error, resources};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::Workspace;
 use crate::compare::{Comparison, Input, compare};
@@ -42,7 +41,7 @@ impl Workspace {
 
     pub fn timeline(&self, real_time: i64) -> Option<Timeline> {
         let check = Check::new(&self.text(Self::SCRIPT)).ok()?;
-        let resource = first_resource(&self.text(self.shown_resource())).ok()?;
+        let (resource, _) = self.first_resource(self.shown_resource()).ok()?;
         Timeline::of(&check, &resource, self.script_settings(real_time))
     }
 
@@ -76,7 +75,7 @@ impl Workspace {
     }
 
     fn input(&self, name: &str, definitions: Option<&Definitions>) -> Result<Input, Error> {
-        let resource = first_resource(&self.text(name))?;
+        let (resource, _) = self.first_resource(name)?;
         Ok(Input {
             name: name.into(),
             schema: definitions.and_then(|definitions| definitions.schema_of(&resource).ok()),
@@ -113,19 +112,14 @@ impl Crd {
             [one] => format!("CRD of `{one}`"),
             many => format!("{} CRDs", many.len()),
         };
-        let version = match first_resource(resource) {
-            Ok(resource) if Schema::stored(&resource).is_none() => Schema::of(text, &resource)
-                .map(|schema| schema.version)
-                .map_err(|error| error.message),
+        let version = match resources(resource).next() {
+            Some(Ok(first)) if Schema::stored(first.value()).is_none() => {
+                Schema::of(text, first.value())
+                    .map(|schema| schema.version)
+                    .map_err(|error| error.message)
+            }
             _ => Err(format!("{title}. Paste a resource of this kind to use it.")),
         };
         Some(Crd { title, version })
     }
-}
-
-fn first_resource(text: &str) -> Result<Value, Error> {
-    let first = resources(text)
-        .next()
-        .expect("a text has a resource or an error");
-    Ok(first?.value().clone())
 }

@@ -3,13 +3,12 @@
 use std::fmt;
 
 use healthpad_argo::{Check, Settings, Status};
-use healthpad_manifest::resources;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::Verdict;
 use crate::judge::{Budget, weight};
-use crate::{Request, Verdict};
 
 const MINUTE: i64 = 60;
 const HOUR: i64 = 60 * MINUTE;
@@ -69,17 +68,6 @@ impl Timeline {
         };
         timeline.is_cut = timeline.find_turns(&mut status_at).is_none();
         Some(timeline)
-    }
-
-    /// One for each report of [`evaluate_each`](crate::evaluate_each).
-    pub fn of_each(request: &Request) -> impl Iterator<Item = Option<Timeline>> {
-        let check = Check::new(&request.script).ok();
-        let settings = Settings {
-            open_libs: request.open_libs,
-            now: request.now,
-        };
-        resources(&request.resource)
-            .map(move |resource| Timeline::of(check.as_ref()?, resource.ok()?.value(), settings))
     }
 
     /// None if it stopped before the horizon.

@@ -12,8 +12,9 @@ use crate::{Request, System};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Workspace {
     /// Exact bytes by relative path, with `/` between folders. Shared, so that a copy is cheap.
-    #[serde(with = "crate::wire")]
+    #[serde(with = "crate::wire::files")]
     pub files: BTreeMap<String, Arc<[u8]>>,
+    #[serde(with = "crate::wire::settings")]
     pub settings: Settings,
 }
 

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use healthpad_workspace::Workspace;
 use healthpad_workspace::actions::{
     DISCOVERY_FILE, Effect, Fault, Line, Menu, MenuEntry, Operation, Setup, Trial, action_file,
 };
+use healthpad_workspace::{Workspace, line_span};
 use jobs::actions::TryAction;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::editor::{Look, Mark, Severity, line_span, use_marks};
+use crate::editor::{Look, Mark, Severity, use_marks};
 use crate::icon;
 use crate::panes::text::{counted, health, prose, shortened};
 use crate::scheduler::use_job;

@@ -19,8 +19,8 @@ pub fn Upgrade() -> Html {
     let pick = |name: &str, back: usize| state.shelf.named(name).or(catalogs.iter().nth_back(back));
     let pair = pick(&from, 1).zip(pick(&to, 0));
     let latest = use_job(pair.map(|(old, new)| CompareCatalogs {
-        old: (**old).clone(),
-        new: (**new).clone(),
+        old: old.files.clone(),
+        new: new.files.clone(),
         workspace: state.workspace.clone(),
         now: state.now(),
     }));

@@ -8,8 +8,8 @@ pub mod opening;
 pub mod origin;
 pub mod resources;
 
-use healthpad_workspace::Workspace;
 use healthpad_workspace::config::{Listed, Remark};
+use healthpad_workspace::{Workspace, line_span};
 use jobs::config::ReadConfig;
 use yew::prelude::*;
 
@@ -69,7 +69,7 @@ fn place_of(name: &str, line: Option<u32>, state: &State, store: &Store) -> Html
         // The editor exists only once the tab is drawn.
         gloo::timers::callback::Timeout::new(0, move || {
             let file = workspace.config_file().unwrap_or_default();
-            let span = crate::editor::line_span(&workspace.text(file), line.unwrap_or(1));
+            let span = line_span(&workspace.text(file), line.unwrap_or(1));
             span.iter().for_each(|span| reveal(file, span));
         })
         .forget();

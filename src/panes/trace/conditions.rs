@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use healthpad_workspace::explanation::{Condition, Explanation, Turn};
+use healthpad_workspace::line_spans;
 use yew::prelude::*;
 
-use super::lines::line_spans;
 use crate::editor::{Look, Mark, reveal, use_marks};
 use crate::store::use_app_state;
 
@@ -81,7 +81,7 @@ fn position(condition: &Condition, place: usize, chosen: &Chosen) -> usize {
 }
 
 fn notes(why: &Explanation, chosen: &Chosen, text: &str) -> Vec<Mark> {
-    let lines = line_spans(text);
+    let lines: Vec<_> = line_spans(text).collect();
     let note = |(place, condition): (usize, &Condition)| {
         let turn = &condition.turns[position(condition, place, chosen)];
         let line = lines.partition_point(|line| line.end < condition.span.end);

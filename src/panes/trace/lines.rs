@@ -1,7 +1,7 @@
 //! Which lines ran, in the editor.
 
-use healthpad_workspace::Span;
 use healthpad_workspace::explanation::Explanation;
+use healthpad_workspace::line_spans;
 use yew::prelude::*;
 
 use crate::editor::{Look, Mark, use_marks};
@@ -15,7 +15,7 @@ pub fn use_line_marks(state: &State) {
 }
 
 fn line_marks(why: &Explanation, text: &str) -> Vec<Mark> {
-    let lines = line_spans(text);
+    let lines: Vec<_> = line_spans(text).collect();
     let mark = |&(line, ran): &(u32, bool)| {
         let start = lines.get(line as usize - 1)?.start;
         let class = if ran { "ran" } else { "not-run" };
@@ -25,14 +25,4 @@ fn line_marks(why: &Explanation, text: &str) -> Vec<Mark> {
         })
     };
     why.lines.iter().filter_map(mark).collect()
-}
-
-/// Without their ends.
-pub fn line_spans(text: &str) -> Vec<Span> {
-    let span = |start: &mut usize, line: &str| {
-        let span = *start..*start + line.trim_end().len();
-        *start += line.len();
-        Some(span)
-    };
-    text.split_inclusive('\n').scan(0, span).collect()
 }

@@ -1,20 +1,7 @@
 //! The words in which Go and Kubernetes refuse a value.
 
+use healthpad_manifest::go::quoted;
 use jiff::civil::Date;
-
-/// Go's `%q`.
-pub(super) fn quoted(text: &str) -> String {
-    let escape = |c: char| match c {
-        '"' | '\\' => format!("\\{c}"),
-        '\u{7}'..='\r' => format!("\\{}", char::from(b"abtnvfr"[c as usize - 7])),
-        ..' ' | '\u{7f}' => format!("\\x{:02x}", u32::from(c)),
-        _ if c.is_control() || (c.is_whitespace() && c != ' ') => {
-            format!("\\u{:04x}", u32::from(c))
-        }
-        _ => c.into(),
-    };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
-}
 
 pub(super) fn json_syntax_error(json: &str, error: &serde_json::Error) -> String {
     if error.is_eof() {
@@ -46,7 +33,7 @@ pub(super) fn json_syntax_error(json: &str, error: &serde_json::Error) -> String
         '\'' => "\\'".into(),
         '"' => "\"".into(),
         _ => {
-            let quoted = quoted(&found.to_string());
+            let quoted = quoted(&found.to_string()).to_string();
             quoted[1..quoted.len() - 1].to_owned()
         }
     };

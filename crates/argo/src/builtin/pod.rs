@@ -1,6 +1,7 @@
 //! Pods, which are judged by their phase and by whether they are meant to keep running.
 
-use super::go_text::quoted;
+use healthpad_manifest::go::quoted;
+
 use super::{Decision, Field, decide};
 use crate::Status::{Degraded, Healthy, Progressing, Unknown};
 use crate::hook;

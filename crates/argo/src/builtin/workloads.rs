@@ -1,6 +1,7 @@
 //! Deployments, StatefulSets, ReplicaSets and DaemonSets: has the rollout finished?
 
-use super::go_text::quoted;
+use healthpad_manifest::go::quoted;
+
 use super::{Decision, Field, decide};
 use crate::Status::{Degraded, Healthy, Progressing, Suspended};
 

@@ -1,10 +1,9 @@
 //! Reads Eno's readiness annotations.
 
-use healthpad_manifest::{Error, Member, Path, Span, Step, Tree};
+use healthpad_manifest::{Error, Member, Path, Span, Step, Tree, go};
 use serde_json::Value as Json;
 
 use crate::expression::Expression;
-use crate::value::go_quote;
 use crate::yaml::{Reader, find};
 use crate::{Input, Note, Resource, System};
 
@@ -85,7 +84,7 @@ impl Annotations {
         if key == GROUP {
             self.group = text.parse().ok();
             if self.group.is_none() {
-                let message = format!("invalid readiness group value: {}", go_quote(&text));
+                let message = format!("invalid readiness group value: {}", go::quoted(&text));
                 let note = reader.note(span, &message).with_hint(
                     "This annotation is no check. It holds a whole number that orders resources.",
                 );

@@ -12,7 +12,7 @@ pub(crate) use annotations::{Annotations, find_annotations};
 use crate::expression::Expression;
 use crate::judge::{Judge, Scope, Verdict};
 use crate::value::{ListOrigin, Time, Value, shorten};
-use crate::{Detail, Health, Input, Note, Problem, Report, Resource, hints};
+use crate::{Detail, Health, Note, Problem, Report, Resource, hints};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Readiness {
@@ -61,12 +61,7 @@ pub(crate) fn judge(
         Some(annotations) => annotations,
         None => {
             let read = resource.map(Annotations::of).transpose();
-            own = read
-                .map_err(|error| Problem {
-                    input: Input::Resource,
-                    error,
-                })?
-                .unwrap_or_default();
+            own = read.map_err(Problem::in_resource)?.unwrap_or_default();
             &own
         }
     };

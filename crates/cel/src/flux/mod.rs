@@ -3,7 +3,7 @@
 mod entries;
 mod traps;
 
-use healthpad_manifest::{Error, Identity, Span};
+use healthpad_manifest::{Error, Identity, NO_RESOURCE, Span};
 use serde::{Deserialize, Serialize};
 
 use entries::Entry;
@@ -11,7 +11,7 @@ pub(crate) use entries::{Entries, find_entries};
 
 use crate::judge::{Answer, Judge, Scope, Verdict};
 use crate::value::{Value, shorten};
-use crate::{Detail, Health, Input, Problem, Report, Resource, hints};
+use crate::{Detail, Health, Problem, Report, Resource, hints};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Assessment {
@@ -89,13 +89,7 @@ pub(crate) fn judge(
         return Ok(judge.reject(message.clone(), notes, sentence));
     }
     let Some(resource) = resource else {
-        let error = Error::new(
-            "The text is empty. A resource is what `kubectl get KIND NAME -o yaml` prints.",
-        );
-        return Err(Problem {
-            input: Input::Resource,
-            error,
-        });
+        return Err(Problem::in_resource(Error::new(NO_RESOURCE)));
     };
     let subject = Identity::of(resource.value);
     let Some(position) = entries.position(&subject) else {

@@ -1,6 +1,6 @@
 //! Warnings about what a Flux check does that its author seldom means.
 
-use healthpad_manifest::Identity;
+use healthpad_manifest::{Identity, nearest};
 use serde_json::{Value as Json, json};
 
 use super::{Assessment, Entries, Entry, Status, Step, assess};
@@ -143,7 +143,7 @@ pub fn near_miss(entries: &Entries, object: &Identity, judge: &mut Judge) {
                 "This entry is for the group `{}`, and the object's is `{}`.",
                 entry.group, object.group
             )
-        } else if entry.group == object.group && entry.kind.eq_ignore_ascii_case(&object.kind) {
+        } else if entry.group == object.group && nearest(&entry.kind, [&*object.kind]).is_some() {
             format!("The kind must be spelled `{}`.", object.kind)
         } else {
             continue;

@@ -1,5 +1,6 @@
 //! The parts of a timestamp, and a duration in whole units.
 
+use healthpad_manifest::go;
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
@@ -7,7 +8,7 @@ use jiff::tz::TimeZone;
 use super::{Function, function};
 use crate::machine::{Context, Failure, Outcome};
 use crate::value::time::SECOND;
-use crate::value::{Time, Value, go_quote};
+use crate::value::{Time, Value};
 
 /// A part of the local time: in UTC, or in the zone that an argument names.
 macro_rules! part {
@@ -78,7 +79,7 @@ fn offset(context: &mut Context, zone: &str, time: Time) -> Outcome<i32> {
     }
     if let Some((hours, minutes)) = zone.split_once(':') {
         let number = |text: &str| {
-            let invalid = |_| format!("strconv.Atoi: parsing {}: invalid syntax", go_quote(text));
+            let invalid = |_| format!("strconv.Atoi: parsing {}: invalid syntax", go::quoted(text));
             text.parse::<i16>().map(i32::from).map_err(invalid)
         };
         let sign = if zone.starts_with('-') { -1 } else { 1 };

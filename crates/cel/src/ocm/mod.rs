@@ -265,33 +265,7 @@ fn verdict(status: &WorkStatus) -> Verdict {
             ))
         });
     let sentence = match worst {
-        Some((
-            _,
-            Aggregate {
-                condition:
-                    Condition {
-                        name,
-                        status: truth,
-                        ..
-                    },
-                decided_by,
-            },
-        )) => match decided_by.first() {
-            Some(first) => {
-                let manifest = &status.manifests[*first];
-                let own = manifest
-                    .conditions
-                    .iter()
-                    .find(|own| own.name == *name)
-                    .map_or("", |own| &own.message);
-                format!(
-                    "`{name}` is {truth} because of `{}`: {}",
-                    manifest.identity,
-                    shorten(own.lines().next().unwrap_or_default())
-                )
-            }
-            None => format!("`{name}` is {truth}, since no manifest has it."),
-        },
+        Some((_, aggregate)) => blame(aggregate, &status.manifests),
         None if status.aggregates.len() == 1 => {
             "Every manifest exists, and no rule asks for more.".into()
         }
@@ -307,4 +281,16 @@ fn verdict(status: &WorkStatus) -> Verdict {
         status: pairs.join(", "),
         sentence,
     }
+}
+
+/// Names the manifest that gave a condition of the work its status.
+fn blame(aggregate: &Aggregate, manifests: &[ManifestStatus]) -> String {
+    let Condition { name, status, .. } = &aggregate.condition;
+    let Some(manifest) = aggregate.decided_by.first().map(|&first| &manifests[first]) else {
+        return format!("`{name}` is {status}, since no manifest has it.");
+    };
+    let own = manifest.conditions.iter().find(|own| own.name == *name);
+    let message = own.and_then(|own| own.message.lines().next());
+    let (identity, message) = (&manifest.identity, shorten(message.unwrap_or_default()));
+    format!("`{name}` is {status} because of `{identity}`: {message}")
 }

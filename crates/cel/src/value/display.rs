@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display, Write};
 
+use healthpad_manifest::go;
+
 use super::{ListOrigin, Value, time};
 
 /// At most a line's worth of something, however large it is.
@@ -36,7 +38,7 @@ impl Display for Value {
             Value::Int(number) => write!(f, "{number}"),
             Value::Uint(number) => write!(f, "{number}u"),
             Value::Double(number) => write!(f, "{number:?}"),
-            Value::String(text) => write!(f, "{}", go_quote(text)),
+            Value::String(text) => write!(f, "{}", go::quoted(text)),
             Value::Bytes(bytes) => write!(f, "b\"{}\"", bytes.escape_ascii()),
             Value::List(list) => {
                 f.write_str("[")?;
@@ -101,36 +103,11 @@ impl Value {
     }
 }
 
-/// Go's shortest form of a double, with an exponent from `10^large` up and below `0.0001`.
+/// As [`go::float`], for any double.
 pub fn go_float(number: f64, large: i32) -> String {
-    if number.is_infinite() {
-        return if number > 0.0 { "+Inf" } else { "-Inf" }.into();
+    match number {
+        f64::INFINITY => "+Inf".into(),
+        f64::NEG_INFINITY => "-Inf".into(),
+        _ => go::float(number, large),
     }
-    let scientific = format!("{number:e}");
-    match scientific
-        .split_once('e')
-        .map(|(digits, exponent)| (digits, exponent.parse::<i32>()))
-    {
-        Some((digits, Ok(exponent))) if !(-4..large).contains(&exponent) => {
-            format!("{digits}e{exponent:+03}")
-        }
-        _ => number.to_string(),
-    }
-}
-
-/// Go's `%q`.
-pub fn go_quote(text: &str) -> impl Display {
-    fmt::from_fn(move |f| {
-        f.write_char('"')?;
-        for c in text.chars() {
-            match c {
-                '"' | '\\' => write!(f, "\\{c}")?,
-                '\x07'..='\r' => write!(f, "\\{}", char::from(b"abtnvfr"[c as usize - 7]))?,
-                _ if c.is_ascii_control() => write!(f, "\\x{:02x}", u32::from(c))?,
-                _ if c.is_control() => write!(f, "\\u{:04x}", u32::from(c))?,
-                _ => f.write_char(c)?,
-            }
-        }
-        f.write_char('"')
-    })
 }

@@ -8,7 +8,7 @@ pub mod time;
 use std::rc::Rc;
 
 pub use collections::{Key, List, ListOrigin, Map, Place};
-pub use display::{go_float, go_quote, shorten};
+pub use display::{go_float, shorten};
 pub use time::Time;
 
 use crate::library::Opaque;

@@ -122,6 +122,14 @@ fn all_over_an_empty_list_is_flagged_before_it_bites_and_when_it_does() {
 }
 
 #[test]
+fn a_misspelled_kind_is_flagged() {
+    for kind in ["certificate", "Certifcate"] {
+        let check = entry("current: 'true'").replace("Certificate", kind);
+        assert!(warnings(&check, CERTIFICATE).contains("spelled `Certificate`"));
+    }
+}
+
+#[test]
 fn a_check_that_needs_a_status_is_flagged() {
     assert!(
         warnings(&entry("current: has(status.conditions)"), CERTIFICATE)

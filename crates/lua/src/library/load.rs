@@ -1,10 +1,11 @@
 //! `loadstring` and `load`: compiling text while a script runs.
 
 use gc_arena::Collect;
+use healthpad_manifest::go::to_utf8;
 
 use crate::error::Error;
 use crate::lower::{self, Options, Site};
-use crate::machine::value::{as_text, to_utf8};
+use crate::machine::value::as_text;
 use crate::machine::{Call, Flow, Outcome, Step, Task, Value};
 use crate::script::CHUNK_NAME;
 use crate::syntax;

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 use std::iter;
 
+use healthpad_manifest::go::to_utf8;
 use serde_json::Value as Json;
 
-use super::value::{to_utf8, type_name};
+use super::value::type_name;
 use super::{Table, Value, Vm};
 use crate::error::{Error, ErrorKind};
 use crate::limits::{RESULT_BYTES, RESULT_DEPTH};

@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use gc_arena::lock::Lock;
 use gc_arena::{Gc, Rootable};
+use healthpad_manifest::go::to_utf8;
 use piccolo::{Context, Executor, Fuel, Lua, StashedExecutor, UserData, Variadic};
 
-use super::value::{to_utf8, type_name};
+use super::value::type_name;
 use super::{Halt, Meter, Raised, RootValues, Roots, State, Table, Value, Vm, json};
 use crate::error::{Error, ErrorKind};
 use crate::library;

@@ -48,16 +48,6 @@ pub fn as_text(value: Value<'_>) -> Option<Cow<'_, [u8]>> {
     }
 }
 
-/// Go writes one replacement character for each byte that is not UTF-8.
-pub fn to_utf8(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|_| char::REPLACEMENT_CHARACTER));
-    }
-    text
-}
-
 impl<'gc> Vm<'gc> {
     /// `tostring` without metamethods.
     pub fn display(self, value: Value<'gc>) -> Cow<'gc, [u8]> {

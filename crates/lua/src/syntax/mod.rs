@@ -30,7 +30,7 @@ pub const MAX_NESTING: usize = 64;
 /// How many operators one expression may chain, and how many suffixes (`.a`, `[1]`, `()`) one operand.
 pub const MAX_CHAIN: usize = 200;
 /// How long chains inside one another may be in sum. With [`MAX_NESTING`], it bounds a tree's depth.
-pub const MAX_NESTED_CHAINS: usize = 2 * MAX_CHAIN;
+const MAX_NESTED_CHAINS: usize = 2 * MAX_CHAIN;
 
 /// Why a text is not a script.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

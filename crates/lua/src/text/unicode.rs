@@ -45,12 +45,3 @@ fn map(text: &[u8], change: impl Fn(char) -> Option<char>) -> Vec<u8> {
         .collect::<String>()
         .into_bytes()
 }
-
-/// Whether `%q` shows the character as it is.
-pub fn is_printable(c: char) -> bool {
-    if c.is_ascii() {
-        return !c.is_ascii_control();
-    }
-    // Rust escapes the same categories as Go, and combining marks too if they come first.
-    String::from_iter([' ', c]).escape_debug().nth(1) == Some(c)
-}

@@ -1,7 +1,6 @@
 //! Why a value came out as it did: the few facts that a person would name.
 
-use std::collections::HashMap;
-
+use hashbrown::HashMap;
 use healthpad_manifest::{Span, Step};
 
 use super::outline::loop_subject;

@@ -4,6 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use healthpad_manifest::Span;
+use healthpad_manifest::prose::shortened;
 
 use crate::text::number;
 
@@ -11,7 +12,7 @@ use crate::text::number;
 const KEPT_BYTES: usize = 320;
 
 /// Longer strings are shortened when they are shown.
-const SHOWN_CHARS: usize = 60;
+pub const SHOWN_CHARS: usize = 60;
 
 #[derive(Default)]
 pub struct Log {
@@ -62,7 +63,7 @@ impl Seen {
         Seen::String(String::from_utf8_lossy(&bytes[..bytes.len().min(KEPT_BYTES)]).into())
     }
 
-    pub fn is_truthy(&self) -> bool {
+    pub(crate) fn is_truthy(&self) -> bool {
         !matches!(self, Seen::Nil | Seen::Boolean(false))
     }
 
@@ -84,15 +85,8 @@ impl fmt::Display for Seen {
             Seen::Nil => f.write_str("nil"),
             Seen::Boolean(value) => value.fmt(f),
             Seen::Number(value) => f.write_str(&number::display(*value)),
-            Seen::String(text) => serde_json::Value::from(shorten(text)).fmt(f),
+            Seen::String(text) => serde_json::Value::from(shortened(text, SHOWN_CHARS)).fmt(f),
             Seen::Table(_) | Seen::Other(_) => write!(f, "a {}", self.type_name()),
         }
-    }
-}
-
-pub fn shorten(text: &str) -> String {
-    match text.char_indices().nth(SHOWN_CHARS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
     }
 }

@@ -1,16 +1,17 @@
 //! Where each expression and statement stands in the script. Probes name them by their spans.
 
-use std::collections::HashMap;
 use std::ptr;
 
-use healthpad_manifest::Span;
+use hashbrown::HashMap;
+use healthpad_manifest::prose::shortened;
+use healthpad_manifest::{Lines, Span};
 
-use super::log::shorten;
+use super::log::SHOWN_CHARS;
 use crate::syntax::{Expr, ExprKind, Node, Statement, StatementKind, Tree, walk};
 
 pub struct Outline<'t> {
     source: &'t str,
-    line_starts: Vec<usize>,
+    lines: Lines,
     pub tree: &'t Tree,
     exprs: HashMap<&'t Span, Placed<'t>>,
     statements: HashMap<&'t Span, &'t Statement>,
@@ -37,10 +38,9 @@ impl<'t> Outline<'t> {
             Node::Expr(_) if is_parentheses(node) => {}
             Node::Expr(expr) => _ = exprs.insert(&expr.span, place(expr, ancestors)),
         });
-        let breaks = source.match_indices('\n').map(|(at, _)| at + 1);
         Outline {
             source,
-            line_starts: [0].into_iter().chain(breaks).collect(),
+            lines: Lines::of(source),
             tree,
             exprs,
             statements,
@@ -56,14 +56,14 @@ impl<'t> Outline<'t> {
     }
 
     pub fn line(&self, span: &Span) -> u32 {
-        self.line_starts.partition_point(|&at| at <= span.start) as u32
+        self.lines.number(span.start)
     }
 
     pub fn text(&self, span: &Span) -> String {
         const MOST_WORDS: usize = 40;
         let text = self.source.get(span.clone()).unwrap_or_default();
         let words: Vec<_> = text.split_whitespace().take(MOST_WORDS).collect();
-        shorten(&words.join(" "))
+        shortened(&words.join(" "), SHOWN_CHARS)
     }
 }
 

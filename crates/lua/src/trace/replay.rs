@@ -3,9 +3,9 @@
 //! The log does not show all that a library function does, so a link is only made where both ends
 //! have the same value.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use hashbrown::HashMap;
 use healthpad_manifest::{Path, Span, Step};
 
 use super::outline::{Outline, Placed, loop_subject};

@@ -1,7 +1,6 @@
 //! Counts and lists what a replay went through.
 
-use std::collections::{HashMap, HashSet};
-
+use hashbrown::{HashMap, HashSet};
 use healthpad_manifest::{Path, Span};
 
 use super::replay::{Id, Replay, literal};

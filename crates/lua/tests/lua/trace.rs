@@ -27,3 +27,13 @@ fn tracing_never_changes_a_run() {
         "{finished} ran to their end"
     );
 }
+
+#[test]
+fn every_kind_of_line_end_counts_as_one() {
+    for end in ["\n", "\r\n", "\r"] {
+        let script = Script::compile(&["local a", "", "local b"].join(end)).unwrap();
+        let statements = script.blank_trace().statements;
+        let lines: Vec<_> = statements.iter().map(|statement| statement.line).collect();
+        assert_eq!(lines, [1, 3], "{end:?}");
+    }
+}

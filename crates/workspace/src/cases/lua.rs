@@ -1,11 +1,12 @@
 //! The cases of a `health.lua`.
 
+use std::collections::HashMap;
 use std::path::Path;
 
-use healthpad_argo::{Expected, Files, Runner, open_libs_warning};
-use healthpad_manifest::Error;
+use healthpad_argo::{Expected, Files, Lookup, Runner, open_libs_warning};
+use healthpad_manifest::{Error, first_document};
 
-use super::{Cases, Judgement};
+use super::{Cases, Judgement, aside, file_of};
 use crate::Workspace;
 
 /// After this many, the rest would only keep the user waiting, a second or more each.
@@ -17,12 +18,29 @@ impl Cases {
         let script = Script(workspace);
         let mut runner = Runner::new(&script, Path::new(""), now);
         runner.count_coverage();
-        let (mut crashes, mut timeouts) = (0, 0);
-        let mut cases = Cases::run(workspace, Workspace::SUITE, |case, resource| {
+        let key = workspace
+            .config_file()
+            .and(workspace.settings.entry.clone());
+        let config = workspace.config_with_script(key.clone());
+        let mut lookup = Lookup::new(&config, None);
+        let (mut asides, mut crashes, mut timeouts) = (HashMap::new(), 0, 0);
+        let mut cases = Cases::run(workspace, Workspace::SUITE, |case, text| {
+            let file = file_of(case);
+            if let Some(reason) = aside::reason(workspace, &file, key.as_deref(), &mut lookup) {
+                asides.insert(file, reason);
+                // One that is recorded still runs, since `healthpad test` would run it.
+                if !case.is_recorded || !workspace.has_script() {
+                    return Err(reason.into()).into();
+                }
+            }
             if timeouts == MOST_TIMEOUTS {
                 return Err("Not run, because the cases before it ran out of time.".into()).into();
             }
-            let judged = match runner.run_on(case, resource) {
+            let resource = match first_document(text) {
+                Ok(resource) => resource,
+                Err(error) => return Err(error.to_string()).into(),
+            };
+            let judged = match runner.run_on(case, resource.value()) {
                 Ok(judged) => judged,
                 Err(unreadable) => return Err(unreadable.error.to_string()).into(),
             };
@@ -43,7 +61,11 @@ impl Cases {
             }
         });
         cases.warnings.extend(open_libs_warning(crashes));
-        cases.coverage = runner.coverage();
+        for case in &mut cases.list {
+            case.aside = asides.get(&case.id.file).map(|&reason| reason.into());
+        }
+        let is_tested = cases.list.iter().any(|case| case.aside.is_none());
+        cases.coverage = runner.coverage().filter(|_| is_tested);
         cases
     }
 }

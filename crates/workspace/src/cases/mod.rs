@@ -9,9 +9,8 @@ mod lua;
 use std::collections::{HashMap, HashSet};
 
 use healthpad_argo::{Case, Coverage, Expected, Status, Suite};
-use healthpad_manifest::{Error, first_document};
+use healthpad_manifest::Error;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::Workspace;
 pub use edit::CaseEdit;
@@ -84,21 +83,7 @@ impl TestCase {
 
 impl Cases {
     /// Judges every case. With a suite that cannot be read, each resource is still judged.
-    pub fn run(
-        workspace: &Workspace,
-        suite_file: &str,
-        mut judge: impl FnMut(&Case, &Value) -> Judgement,
-    ) -> Cases {
-        Cases::run_on_texts(workspace, suite_file, |case, text| {
-            match first_document(text) {
-                Ok(resource) => judge(case, resource.value()),
-                Err(error) => Err(error.to_string()).into(),
-            }
-        })
-    }
-
-    /// As [`Cases::run`], for a judge that reads each case's file itself.
-    pub(crate) fn run_on_texts(
+    pub(crate) fn run(
         workspace: &Workspace,
         suite_file: &str,
         mut judge: impl FnMut(&Case, &str) -> Judgement,

@@ -9,8 +9,7 @@ use healthpad_manifest::{Identity, resources};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Catalog;
-use crate::{Outcome, Workspace};
+use crate::{Folder, Outcome, Workspace};
 
 /// How many changed verdicts are told for the workspace, and for each check.
 const MOST_SHIFTS: usize = 100;
@@ -56,8 +55,9 @@ pub struct Shift {
 }
 
 impl Upgrade {
-    pub fn between(old: &Catalog, new: &Catalog, workspace: &Workspace, now: i64) -> Upgrade {
-        let lookups = |config| [old, new].map(|catalog| Lookup::new(config, Some(&catalog.files)));
+    /// From the files of one catalogue to those of another.
+    pub fn between(old: &Folder, new: &Folder, workspace: &Workspace, now: i64) -> Upgrade {
+        let lookups = |config| [old, new].map(|files| Lookup::new(config, Some(files)));
         let (config, no_config) = (workspace.config(), Config::default());
         let (mut configured, mut plain) = (lookups(&config), lookups(&no_config));
 
@@ -66,13 +66,10 @@ impl Upgrade {
             yours.judge(name, &workspace.text(name), &mut configured, now);
         }
 
-        let folders: BTreeSet<_> = [old, new]
-            .iter()
-            .flat_map(|catalog| catalog.files.checks())
-            .collect();
+        let folders: BTreeSet<_> = [old, new].into_iter().flat_map(Folder::checks).collect();
         let changed = |folder: &str| {
             let script = Path::new(folder).join(Workspace::SCRIPT);
-            let difference = match [old, new].map(|catalog| catalog.files.read(&script).ok()) {
+            let difference = match [old, new].map(|files| files.read(&script).ok()) {
                 [before, after] if before == after => return None,
                 [None, _] => Difference::Added,
                 [_, None] => Difference::Removed,
@@ -80,9 +77,7 @@ impl Upgrade {
             };
             let mut fixtures = Shifts::default();
             if difference == Difference::Changed {
-                let files = [old, new]
-                    .into_iter()
-                    .flat_map(|catalog| catalog.files.below(folder));
+                let files = [old, new].into_iter().flat_map(|files| files.below(folder));
                 let files: BTreeSet<_> = files
                     .filter(|(name, _)| Workspace::is_resource(name))
                     .collect();

@@ -14,7 +14,7 @@ pub fn cases(workspace: &Workspace, system: System, now: i64) -> Cases {
         &workspace.text(Workspace::check_file_of(Some(system))),
     );
     let suite = Workspace::suite_file_of(Some(system));
-    Cases::run_on_texts(workspace, suite, |case, text| {
+    Cases::run(workspace, suite, |case, text| {
         judge.judge(text, case.now.unwrap_or(now))
     })
 }

@@ -13,7 +13,7 @@ use healthpad_cel::{self as cel, Check, Detail, Health, Note, Options, System};
 use healthpad_manifest::{Lines, Span, resources};
 use serde::{Deserialize, Serialize};
 
-use crate::evaluate::unreadable;
+use crate::evaluate::{ONLY_FIRST, unreadable};
 use crate::{Input, Outcome, Report, Source, Status, Verdict, Workspace};
 pub use assist::{complete, hover};
 pub use cases::{CaseJudge, agrees, cases};
@@ -73,8 +73,7 @@ pub fn evaluate(
         .first()
         .map_or(Input::Script, |run| input(run.input));
     let has_more = system != System::Ocm && resources(&resource).nth(1).is_some();
-    let more = has_more
-        .then(|| "The text holds more than one resource. Only the first is judged here.".into());
+    let more = has_more.then(|| ONLY_FIRST.into());
     let unmarked = judged
         .warnings
         .iter()

@@ -7,13 +7,15 @@ use healthpad_argo::config::{Config, Draft};
 pub use healthpad_argo::config::{Form, Remark, Target};
 pub use healthpad_argo::{Candidate, NearMiss, Origin, Route};
 use healthpad_argo::{Files, Lookup};
-use healthpad_manifest::{Document, Error, Lines, resources};
+use healthpad_manifest::{Document, Error, Identity, Lines};
 use serde::{Deserialize, Serialize};
 
+use crate::evaluate::evaluate_read;
 use crate::explanation::Explanation;
 use crate::lookup::{self, Judged, Options};
+use crate::reading::Resources;
 use crate::table::{Row, Table};
-use crate::{Folder, Outcome, Report, Workspace, evaluate};
+use crate::{Folder, Outcome, Report, Request, Workspace};
 pub use recognise::{is_config, is_live};
 pub use write::{Saved, export, rename, save};
 
@@ -134,10 +136,8 @@ impl Workspace {
             let other = self
                 .resource_names()
                 .find(|name| *name != self.shown_resource())?;
-            let first: Vec<_> = resources(&self.text(other)).take(1).collect();
-            lookup::kinds(&first)
-                .pop()
-                .filter(|kind| kinds.contains(kind))
+            let (first, _) = self.first_resource(other).ok()?;
+            Some(Identity::of(&first).group_kind()).filter(|kind| kinds.contains(kind))
         };
         let guess =
             || of_other_cases().or_else(|| lookup::likely_kind(shown, &self.text(Self::SCRIPT)));
@@ -155,7 +155,7 @@ impl Workspace {
 
 /// The resources on show, and the configuration as it would be with the script saved.
 pub(crate) struct Scene {
-    resources: Vec<Result<Document, Error>>,
+    resources: Resources,
     lines: Lines,
     kinds: Vec<String>,
     script_key: Option<String>,
@@ -175,7 +175,7 @@ impl Scene {
 
     pub fn of(workspace: &Workspace) -> Scene {
         let text = workspace.text(workspace.shown_resource());
-        let resources: Vec<_> = resources(&text).collect();
+        let resources = workspace.shown_resources();
         let kinds = lookup::kinds(&resources);
         let script_key = workspace.script_key(&resources, &kinds);
         let config = workspace.config_with_script(script_key.clone());
@@ -198,14 +198,11 @@ pub fn look_up(
     let scene = Scene::of(workspace);
     let has_more = scene.resources.len() > 1;
     if !has_more && !workspace.needs_lookup() {
-        let request = workspace.request(workspace.shown_resource(), now);
-        return (
-            evaluate(&crate::Request {
-                explain: true,
-                ..request
-            }),
-            None,
-        );
+        let request = Request {
+            explain: true,
+            ..workspace.request(workspace.shown_resource(), now)
+        };
+        return (evaluate_read(&request, &scene.resources[0]), None);
     }
     let mut lookup = Lookup::new(&scene.config, bundled.map(|files| files as &dyn Files));
     let options = Options { now, explain: true };
@@ -319,9 +316,9 @@ pub fn overview(workspace: &Workspace) -> Overview {
     });
     let checks: Vec<_> = listed.collect();
     let mut lookup = Lookup::new(&config, None);
-    let text = workspace.text(workspace.shown_resource());
-    let suggested = resources(&text).flatten().find_map(|resource| {
-        let route = lookup.route(&crate::Identity::of(resource.value()));
+    let shown = workspace.shown_resources();
+    let suggested = shown.iter().flatten().find_map(|resource| {
+        let route = lookup.route(&Identity::of(resource.value()));
         let keys = route.candidates.iter().map(|candidate| &candidate.key);
         let mut keys = keys.chain(route.near_misses.iter().map(|miss| &miss.key));
         keys.find_map(|key| checks.iter().position(|check| check.key == *key))

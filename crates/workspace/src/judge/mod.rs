@@ -31,7 +31,7 @@ pub struct Judgement {
 }
 
 /// The effort of about one second.
-pub const FULL_RUN: u64 = healthpad_lua::FUEL;
+pub(crate) const FULL_RUN: u64 = healthpad_lua::FUEL;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Answer {

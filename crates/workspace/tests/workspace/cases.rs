@@ -110,16 +110,14 @@ fn no_name_overwrites_another_case() {
 }
 
 #[test]
-fn another_system_brings_its_own_suite_and_judge() {
+fn another_system_has_a_suite_of_its_own() {
     let record = CaseEdit::Expect(vec![(id("b"), status("Ready"))]);
     let workspace = workspace("").with_edit("eno_test.yaml", &record).unwrap();
     let workspace = edit(workspace, CaseEdit::Rename(id("b"), "d".into()));
-    let cases = Cases::run(&workspace, "eno_test.yaml", |_, _| {
-        Ok(status("Ready")).into()
-    });
+    let cases = healthpad_workspace::cel::cases(&workspace, healthpad_workspace::System::Eno, 0);
     assert_eq!(
-        (&cases.list[0].id, cases.list[0].passed()),
-        (&id("d"), Some(true))
+        (&cases.list[0].id, &cases.list[0].expected),
+        (&id("d"), &Some(status("Ready")))
     );
     assert_eq!(summary(&workspace), "a c d");
 }

@@ -162,7 +162,7 @@ fn an_upgrade_names_the_verdicts_that_change() {
     );
     workspace.set_file(".healthpad/config/cm.yaml", config);
 
-    let Upgrade { yours, checks } = Upgrade::between(&old, &new, &workspace, 0);
+    let Upgrade { yours, checks } = Upgrade::between(&old.files, &new.files, &workspace, 0);
     let shifts = yours.shown.iter().map(|shift| {
         let [before, after] = [&shift.before, &shift.after].map(|side| side.as_ref()?.status());
         (shift.subject.kind.as_str(), before, after)

@@ -1,4 +1,4 @@
-use healthpad_manifest::Path;
+use healthpad_manifest::{Path, Step};
 use healthpad_workspace::schema::{Place, Schema, defined_types};
 use serde_json::{Value, json};
 
@@ -9,7 +9,11 @@ fn oven(version: &str) -> Value {
 }
 
 fn path(steps: Value) -> Path {
-    serde_json::from_value(steps).unwrap()
+    let step = |step: &Value| match step.as_str() {
+        Some(key) => Step::Key(key.into()),
+        None => Step::Index(step.as_u64().unwrap() as usize),
+    };
+    Path(steps.as_array().unwrap().iter().map(step).collect())
 }
 
 #[test]

@@ -12,10 +12,11 @@ use std::fmt;
 use std::net::IpAddr;
 use std::rc::Rc;
 
+use healthpad_manifest::go;
 use ipnet::IpNet;
 
 use crate::machine::{Failure, Outcome};
-use crate::value::{Value, go_quote};
+use crate::value::Value;
 
 /// A value that only its library can look into.
 #[derive(Debug)]
@@ -105,7 +106,7 @@ impl fmt::Display for Opaque {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.content {
             Content::Quantity(quantity) => write!(f, "quantity(\"{quantity}\")"),
-            Content::Url(url) => write!(f, "url({})", go_quote(&url.text)),
+            Content::Url(url) => write!(f, "url({})", go::quoted(&url.text)),
             Content::Ip(address) => write!(f, "ip(\"{address}\")"),
             Content::Cidr(network) => write!(f, "cidr(\"{network}\")"),
             Content::Version(version) => write!(f, "semver(\"{version}\")"),

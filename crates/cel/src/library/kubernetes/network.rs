@@ -2,13 +2,14 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
+use healthpad_manifest::go;
 use ipnet::IpNet;
 
 use super::{Content, content};
 use crate::library::{Function, function};
 use crate::machine::Outcome;
+use crate::value::Value;
 use crate::value::time::is_digits;
-use crate::value::{Value, go_quote};
 
 pub const FUNCTIONS: &[Function] = &[
     function(&["ip(string) -> IP"], |_, args| {
@@ -105,7 +106,7 @@ fn is_link_local(address: &IpAddr) -> bool {
 }
 
 fn ip(text: &str) -> Result<IpAddr, String> {
-    let quoted = go_quote(text);
+    let quoted = go::quoted(text);
     if text
         .split_once('%')
         .is_some_and(|(before, _)| matches!(before.parse(), Ok(IpAddr::V6(_))))
@@ -129,7 +130,7 @@ fn range(value: &Value) -> Outcome<IpNet> {
     let network = prefix(text).map_err(|cause| {
         format!(
             "{FAILED}: {FAILED}: netip.ParsePrefix({}): {cause}",
-            go_quote(text)
+            go::quoted(text)
         )
     })?;
     unmapped(network.addr(), text).map_err(|cause| format!("{FAILED}: {cause}"))?;
@@ -140,7 +141,7 @@ fn prefix(text: &str) -> Result<IpNet, String> {
     let (start, bits) = text.rsplit_once('/').ok_or("no '/'")?;
     let start = address(start)?;
     if !is_digits(bits) || (bits.starts_with('0') && bits != "0") {
-        return Err(format!("bad bits after slash: {}", go_quote(bits)));
+        return Err(format!("bad bits after slash: {}", go::quoted(bits)));
     }
     let network = bits
         .parse()
@@ -154,7 +155,7 @@ fn unmapped(address: IpAddr, text: &str) -> Result<IpAddr, String> {
         true => Ok(address),
         false => Err(format!(
             "IPv4-mapped IPv6 address {} is not allowed",
-            go_quote(text)
+            go::quoted(text)
         )),
     }
 }
@@ -167,7 +168,7 @@ pub(super) fn address(text: &str) -> Result<IpAddr, String> {
         } else {
             "unable to parse IP".into()
         };
-        format!("ParseAddr({}): {cause}", go_quote(text))
+        format!("ParseAddr({}): {cause}", go::quoted(text))
     })
 }
 
@@ -188,11 +189,11 @@ fn ipv4_mistake(text: &str) -> String {
             }
             "" => "IPv4 address too short".into(),
             _ if !after.starts_with('.') => {
-                format!("unexpected character (at {})", go_quote(after))
+                format!("unexpected character (at {})", go::quoted(after))
             }
             _ if field.is_empty() || after == "." => format!(
                 "IPv4 field must have at least one digit (at {})",
-                go_quote(after)
+                go::quoted(after)
             ),
             _ => {
                 rest = &after[1..];

@@ -3,12 +3,13 @@
 
 use std::collections::BTreeMap;
 
+use healthpad_manifest::go;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 
 use super::{Content, content};
 use crate::library::{Function, function};
 use crate::machine::{Context, Outcome};
-use crate::value::{Key, Map, Value, go_quote};
+use crate::value::{Key, Map, Value};
 
 pub const FUNCTIONS: &[Function] = &[
     function(&["url(string) -> URL"], |_, args| {
@@ -62,7 +63,7 @@ pub fn request(text: &str) -> Result<Url, String> {
 }
 
 fn split(text: &str, may_lack_scheme: bool) -> Result<Url, String> {
-    parts(text, may_lack_scheme).map_err(|cause| format!("parse {}: {cause}", go_quote(text)))
+    parts(text, may_lack_scheme).map_err(|cause| format!("parse {}: {cause}", go::quoted(text)))
 }
 
 fn parts(text: &str, may_lack_scheme: bool) -> Result<Url, String> {
@@ -121,13 +122,16 @@ fn host_of(authority: &str) -> Result<String, String> {
         .strip_prefix(':')
         .is_some_and(|port| port.bytes().all(|byte| byte.is_ascii_digit()));
     if !after_name.is_empty() && !is_port {
-        return Err(format!("invalid port {} after host", go_quote(after_name)));
+        return Err(format!(
+            "invalid port {} after host",
+            go::quoted(after_name)
+        ));
     }
     let ascii: String = host.chars().filter(char::is_ascii).collect();
     only(&ascii, "-_.~!$&'()*+,;=:[]<>\"%").map_err(|c| {
         format!(
             "invalid character {} in host name",
-            go_quote(&c.to_string())
+            go::quoted(&c.to_string())
         )
     })?;
     let decoded = decode(host)?;
@@ -155,7 +159,7 @@ fn decode(text: &str) -> Result<String, String> {
     for (at, _) in text.match_indices('%') {
         let escape = &text[at..text.ceil_char_boundary(at + 3)];
         if escape.len() < 3 || !escape[1..].bytes().all(|byte| byte.is_ascii_hexdigit()) {
-            return Err(format!("invalid URL escape {}", go_quote(escape)));
+            return Err(format!("invalid URL escape {}", go::quoted(escape)));
         }
     }
     Ok(percent_decode_str(text).decode_utf8_lossy().into())

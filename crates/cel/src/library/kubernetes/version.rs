@@ -1,11 +1,12 @@
 //! Semantic versions, strictly: no `v` in front, and all three numbers.
 
+use healthpad_manifest::go;
 use semver::Version;
 
 use super::{Content, content, order};
 use crate::library::{Function, function};
 use crate::machine::Failure;
-use crate::value::{Value, go_quote};
+use crate::value::Value;
 
 pub const FUNCTIONS: &[Function] = &[
     function(&["semver(string) -> Semver"], |_, args| {
@@ -58,11 +59,11 @@ fn mistake(text: &str) -> Option<String> {
             () if !is_numeric(part) => Some(format!(
                 "Invalid character(s) found in {} number {}",
                 name.to_lowercase(),
-                go_quote(part)
+                go::quoted(part)
             )),
             () if is_padded(part) => Some(format!(
                 "{name} number must not contain leading zeroes {}",
-                go_quote(part)
+                go::quoted(part)
             )),
             () => part
                 .is_empty()
@@ -71,7 +72,7 @@ fn mistake(text: &str) -> Option<String> {
     let prerelease = prerelease.split('.').map(|part| match is_padded(part) {
         true => Some(format!(
             "Numeric PreRelease version must not contain leading zeroes {}",
-            go_quote(part)
+            go::quoted(part)
         )),
         false => bad_identifier("Prerelease", part),
     });
@@ -103,7 +104,7 @@ fn bad_identifier(name: &str, part: &str) -> Option<String> {
         format!(
             "Invalid character(s) found in {} {}",
             name.to_lowercase(),
-            go_quote(part)
+            go::quoted(part)
         )
     })
 }

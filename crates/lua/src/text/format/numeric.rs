@@ -2,9 +2,10 @@
 
 use std::char::REPLACEMENT_CHARACTER;
 
+use healthpad_manifest::go;
+
 use super::Spec;
 use crate::text::number::{self, EXACT_DIGITS};
-use crate::text::unicode;
 
 pub fn integer(spec: Spec, value: i64) -> Vec<u8> {
     let magnitude = value.unsigned_abs();
@@ -59,7 +60,7 @@ pub fn address(spec: Spec, address: u64) -> Vec<u8> {
 fn code_point(spec: Spec, value: i64, character: Option<char>) -> Vec<u8> {
     let digits = zero_filled(&format!("{value:X}"), spec.precision.unwrap_or(0).max(4));
     spec.pad_with_spaces(match character {
-        Some(c) if spec.alternate && unicode::is_printable(c) => format!("U+{digits} '{c}'"),
+        Some(c) if spec.alternate && go::is_printable(c) => format!("U+{digits} '{c}'"),
         _ => format!("U+{digits}"),
     })
 }

@@ -1,5 +1,9 @@
 //! The verbs for Go's strings.
 
+use std::fmt::Write;
+
+use healthpad_manifest::go;
+
 use super::Spec;
 use crate::text::unicode;
 
@@ -42,12 +46,7 @@ fn quoted(spec: Spec, text: &[u8]) -> Vec<u8> {
     let mut literal = String::from('"');
     for character in unicode::characters(text) {
         match character {
-            Ok(c @ ('"' | '\\')) => literal.extend(['\\', c]),
-            Ok(c) if (c.is_ascii() || !spec.plus) && unicode::is_printable(c) => literal.push(c),
-            Ok(c @ '\x07'..='\r') => literal.extend(['\\', b"abtnvfr"[c as usize - 7].into()]),
-            Ok(c @ ..='\x7f') => literal += &format!("\\x{:02x}", c as u32),
-            Ok(c @ ..='\u{ffff}') => literal += &format!("\\u{:04x}", c as u32),
-            Ok(c) => literal += &format!("\\U{:08x}", c as u32),
+            Ok(c) => _ = write!(literal, "{}", go::escaped(c, spec.plus)),
             Err(byte) => literal += &format!("\\x{byte:02x}"),
         }
     }
