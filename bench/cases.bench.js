@@ -17,7 +17,7 @@ export default async function cases({ open }) {
     await expectText(page.getByTestId("tally"), `${CASES} pass`);
     await page.getByRole("button", { name: /^0-available:/ }).click();
     const verdict = await keystrokeTimes(page, MESSAGE);
-    const all = await keystrokeTimes(page, MESSAGE, "tally");
+    const all = await keystrokeTimes(page, MESSAGE, "[data-testid=tally]");
     return [
       { name: `With ${CASES} cases, keystroke to painted verdict, median`, value: percentile(verdict, 0.5), unit: "ms", budget: 16 },
       { name: "  to the painted results of all cases, median", value: percentile(all, 0.5), unit: "ms", budget: 200 },

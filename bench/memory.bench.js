@@ -1,14 +1,13 @@
 // The memory of one tab, with its workers, over a long spell of editing.
-import { execFileSync } from "node:child_process";
 import { editor } from "../e2e/support/page.js";
+import { tabMemory } from "./tab-memory.js";
 
 const ROUNDS = 4;
-const EDITS_PER_ROUND = 2500;
+const EDITS_PER_ROUND = 5000;
 
 export default async function memory({ open }) {
   const page = await open();
   const tab = await page.context().newCDPSession(page);
-  const browser = await page.context().browser().newBrowserCDPSession();
   await editor(page, "Script").press("ControlOrMeta+End");
   await page.keyboard.type("-- ");
   const sizes = [];
@@ -16,15 +15,10 @@ export default async function memory({ open }) {
     for (let edit = 0; edit < EDITS_PER_ROUND; edit++) await page.keyboard.press(edit % 20 < 10 ? `${edit % 10}` : "Backspace");
     await page.waitForTimeout(1000);
     await tab.send("HeapProfiler.collectGarbage");
-    const { processInfo } = await browser.send("SystemInfo.getProcessInfo");
-    sizes.push(Math.max(...processInfo.filter(({ type }) => type === "renderer").map(({ id }) => residentMegabytes(id))));
+    sizes.push((await tabMemory(page)).now);
   }
   return [
-    { name: "Growth of the tab from 5,000 to 10,000 edits", value: (sizes[3] / sizes[1] - 1) * 100, unit: "%", budget: 10 },
+    { name: "Growth of the tab from 10,000 to 20,000 edits", value: (sizes[3] / sizes[1] - 1) * 100, unit: "%", budget: 3 },
     ...sizes.map((value, round) => ({ name: `  after ${(round + 1) * EDITS_PER_ROUND} edits`, value, unit: "MB" })),
   ];
-}
-
-function residentMegabytes(process) {
-  return Number(execFileSync("ps", ["-o", "rss=", "-p", String(process)], { encoding: "utf8" })) / 1000;
 }

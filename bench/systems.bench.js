@@ -14,7 +14,7 @@ export default async function systems({ open }) {
     const page = await open();
     await openExample(page, kind, state);
     await expectVerdict(page, status);
-    const times = await keystrokeTimes(page, before, testId);
+    const times = await keystrokeTimes(page, before, `[data-testid=${testId}]`);
     await page.close();
     rows.push(
       { name: `Keystroke to painted verdict in ${system}, median`, value: percentile(times, 0.5), unit: "ms", budget: 16 },

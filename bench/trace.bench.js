@@ -16,6 +16,10 @@ export default async function trace({ open }) {
       { name: `Keystroke, 20 kB resource, Trace tab ${tab}, median`, value: percentile(times, 0.5), unit: "ms", budget: 16 },
       { name: "  95th percentile", value: percentile(times, 0.95), unit: "ms", budget: 50 },
     );
+    if (tab === "closed") {
+      const letters = await keystrokeTimes(page, "pods updated and available", ".cm-content");
+      rows.push({ name: "  to the painted letter alone, median", value: percentile(letters, 0.5), unit: "ms" });
+    }
     await page.close();
   }
   return rows;
