@@ -1,12 +1,14 @@
 // The command beside the real argocd. ARGO_CD names a checkout of Argo CD, for its own health cases.
+import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { commandsFor } from "../differential/commands.js";
 import { HEALTHPAD, measure } from "./command.js";
 import { SCRIPT, cloneSet } from "./resources.js";
 
-/** Each takes argocd about half of its one second. */
+/** Each takes argocd a good part of its one second. */
 const WORKLOADS = {
+  counting: "for i = 1, 1e7 do end",
   arithmetic: "local n = 0 for i = 1, 1500000 do if i % 3 == 0 then n = n + i * 2 else n = n - 1 end end",
   tables: `local list, count = {}, 0
     for i = 1, 1000 do list[i] = { type = "T" .. i, status = i % 2 == 0 and "True" or "False" } end
@@ -25,6 +27,13 @@ function both(script, runs) {
   return { ours: measure(healthpad, runs), theirs: measure(argocd, runs) };
 }
 
+/** The share of its fuel that a workload burns, which `os.clock` tells. */
+function fuelShare(name) {
+  const script = `${WORKLOADS[name]}\nreturn { status = "Healthy", message = tostring(os.clock()) }`;
+  const [command, ...words] = commandsFor({ script, resource: cloneSet(), openLibs: true }).healthpad;
+  return Number(JSON.parse(execFileSync(command, words, { encoding: "utf8" })).message);
+}
+
 export default function beside() {
   const start = both(SCRIPT, 20);
   const { ours, theirs } = start;
@@ -34,6 +43,7 @@ export default function beside() {
     return [
       { name: `Lua, ${name}: our time over argocd's`, value: ourWork / theirWork, unit: "×" },
       { name: "  healthpad, less start-up", value: ourWork, unit: "ms" },
+      { name: "  its share of the fuel over that of argocd's second", value: fuelShare(name) / (theirWork / 1000), unit: "×" },
     ];
   });
   return [

@@ -8,6 +8,9 @@ pub struct Positions {
 impl Positions {
     pub fn of(text: &str) -> Positions {
         let mut steps = vec![(0, 0)];
+        if text.is_ascii() && !text.contains('\r') {
+            return Positions { steps };
+        }
         let mut position = 0;
         for (at, character) in text.char_indices() {
             let ends_crlf = character == '\n' && text[..at].ends_with('\r');

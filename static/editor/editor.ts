@@ -55,10 +55,11 @@ export class Editor {
   /** Replaces the text in a step that can be undone. */
   replace(text: string): void {
     this.lineEnd = lineEndOf(text);
-    if (this.view.state.toText(text).eq(this.view.state.doc)) return;
+    const insert = this.view.state.toText(text);
+    if (insert.eq(this.view.state.doc)) return;
     this.replacing = true;
     this.view.dispatch({
-      changes: { from: 0, to: this.view.state.doc.length, insert: text },
+      changes: { from: 0, to: this.view.state.doc.length, insert },
       selection: { anchor: 0 },
       scrollIntoView: true,
       annotations: isolateHistory.of("full"),

@@ -7,6 +7,7 @@
 mod check;
 mod completion;
 mod constants;
+mod digits;
 pub mod eno;
 mod expression;
 pub mod flux;

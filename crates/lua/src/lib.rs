@@ -4,6 +4,7 @@
 //! the `machine` with the `library`. Nothing here touches the host: the clock is an argument and
 //! `print` is captured.
 
+mod arithmetic;
 mod error;
 mod library;
 mod limits;

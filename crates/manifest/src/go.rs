@@ -1,6 +1,7 @@
 //! Text as Go prints it. Kubernetes, Argo CD, gopher-lua and cel-go all leave that to Go.
 
 use std::fmt::{self, Display, LowerExp, Write};
+use std::str::FromStr;
 
 /// `%q`.
 pub fn quoted(text: &str) -> impl Display {
@@ -33,12 +34,48 @@ pub fn is_printable(c: char) -> bool {
 }
 
 /// The shortest form of a finite float, with an exponent from `10^large` up and below `0.0001`.
-pub fn float(number: impl Display + LowerExp, large: i32) -> String {
-    let scientific = format!("{number:e}");
-    let (digits, exponent) = scientific.split_once('e').unwrap_or_default();
-    match exponent.parse::<i32>() {
-        Ok(exponent) if !(-4..large).contains(&exponent) => format!("{digits}e{exponent:+03}"),
-        _ => number.to_string(),
+pub fn float<F: LowerExp + FromStr + PartialEq>(number: F, large: i32) -> String {
+    with_point(&shortest(number), large)
+}
+
+/// `%g`, from the digits that `{:e}` wrote.
+pub fn with_point(scientific: &str, large: i32) -> String {
+    let magnitude = scientific.trim_start_matches('-');
+    let sign = &scientific[..scientific.len() - magnitude.len()];
+    let (mantissa, exponent) = split_exponent(magnitude);
+    let mantissa = match mantissa.contains('.') {
+        true => mantissa.trim_end_matches('0').trim_end_matches('.'),
+        false => mantissa,
+    };
+    if !(-4..large).contains(&exponent) {
+        return format!("{sign}{mantissa}e{exponent:+03}");
+    }
+    let digits = mantissa.replace('.', "");
+    let Ok(last_whole) = usize::try_from(exponent) else {
+        return format!("{sign}0.{}{digits}", "0".repeat((-exponent - 1) as usize));
+    };
+    match digits.split_at_checked(last_whole + 1) {
+        Some((whole, fraction)) if !fraction.is_empty() => format!("{sign}{whole}.{fraction}"),
+        _ => format!("{sign}{digits:0<0$}", last_whole + 1),
+    }
+}
+
+/// The two halves of what `{:e}` wrote.
+pub fn split_exponent(scientific: &str) -> (&str, i32) {
+    let (mantissa, exponent) = scientific.split_once('e').unwrap_or((scientific, "0"));
+    (mantissa, exponent.parse().unwrap_or(0))
+}
+
+fn shortest<F: LowerExp + FromStr + PartialEq>(number: F) -> String {
+    let shortest = format!("{number:e}");
+    // Between two equally near candidates Rust takes the larger, and Go the even one.
+    let fraction = split_exponent(&shortest).0.split_once('.');
+    let places = fraction.map_or(0, |(_, fraction)| fraction.len());
+    let even = format!("{number:.places$e}");
+    if even == shortest || even.parse().ok() == Some(number) {
+        even
+    } else {
+        shortest
     }
 }
 

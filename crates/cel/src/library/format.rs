@@ -2,6 +2,9 @@
 
 use std::fmt::Write;
 
+use healthpad_manifest::go;
+
+use crate::digits::split_digits;
 use crate::machine::{Context, Outcome};
 use crate::typing::Type;
 use crate::value::{Time, Value, time};
@@ -105,8 +108,8 @@ fn read_clause<'a>(
 ) -> Result<Piece<'a>, String> {
     let mut precision = 6;
     if let Some(after_dot) = rest.strip_prefix('.') {
-        *rest = after_dot.trim_start_matches(|c: char| c.is_ascii_digit());
-        let digits = &after_dot[..after_dot.len() - rest.len()];
+        let (digits, after) = split_digits(after_dot);
+        *rest = after;
         let unreadable = |why| {
             format!(
                 "error while converting precision to integer: strconv.Atoi: parsing \"{digits}\": {why}"
@@ -204,11 +207,8 @@ fn clause(verb: char, precision: usize, value: &Value, is_older: bool) -> Result
         ('f', _) if number.is_finite() => format!("{number:.precision$}"),
         ('e', _) if number.is_finite() => {
             let text = format!("{number:.precision$e}");
-            let (digits, exponent) = text.split_once('e').unwrap_or_default();
-            format!(
-                "{digits}e{:+03}",
-                exponent.parse::<i32>().unwrap_or_default()
-            )
+            let (digits, exponent) = go::split_exponent(&text);
+            format!("{digits}e{exponent:+03}")
         }
         ('b', Value::Bool(truth)) => u8::from(*truth).to_string(),
         ('b', _) => format!("{sign}{magnitude:b}"),

@@ -38,7 +38,7 @@ pub enum Library {
     Ocm,
 }
 
-const TABLES: [(Library, &[Function]); 16] = [
+const TABLES: [(Library, &[Function]); 17] = [
     (Library::Standard, standard::FUNCTIONS),
     (Library::Standard, clock::FUNCTIONS),
     (Library::Strings, strings::FUNCTIONS),
@@ -53,6 +53,7 @@ const TABLES: [(Library, &[Function]); 16] = [
     (Library::Kubernetes, kubernetes::network::FUNCTIONS),
     (Library::Kubernetes, kubernetes::formats::FUNCTIONS),
     (Library::Kubernetes, kubernetes::version::FUNCTIONS),
+    (Library::Kubernetes, kubernetes::COMPARISONS),
     (Library::Eno, ENO),
     (Library::Ocm, OCM),
 ];

@@ -5,7 +5,7 @@
 
 use regex_automata::util::syntax;
 
-use crate::value::time::is_digits;
+use crate::digits::is_digits;
 
 pub const HINT: &str =
     "Patterns are in Go's RE2 syntax, which has no lookaround and no backreferences.";

@@ -1,6 +1,7 @@
 //! CEL's own functions and conversions.
 
 use super::{Function, function};
+use crate::digits::is_digits;
 use crate::machine::operators::{OVERFLOW, TIME_OVERFLOW, UNSIGNED_OVERFLOW};
 use crate::machine::{Context, Failure, Outcome, costed_size, traversal};
 use crate::value::{Time, Value, go_float, shorten, time};
@@ -193,7 +194,7 @@ fn to_uint(_: &mut Context, args: &[Value]) -> Outcome {
         Value::Double(_) => return Err(UNSIGNED_OVERFLOW.into()),
         Value::Int(number) => number.try_into().or(Err(UNSIGNED_OVERFLOW))?,
         _ => read(&args[0], "uint", |text| {
-            text.parse().ok().filter(|_| time::is_digits(text))
+            text.parse().ok().filter(|_| is_digits(text))
         })?,
     }))
 }

@@ -8,7 +8,7 @@ use crate::value::Value;
 impl Machine<'_> {
     pub(super) fn each(&mut self, expr: &Expr, each: &Loop) -> Outcome {
         let range = self.evaluate(&each.range)?;
-        if matches!(each.name, Macro::OptMap | Macro::OptFlatMap) {
+        if matches!(each.kind, Macro::OptMap | Macro::OptFlatMap) {
             return self.map_optional(each, &range);
         }
         let keys: Vec<_>;
@@ -21,10 +21,10 @@ impl Machine<'_> {
             }
             _ => return Err(not_iterable(&range)),
         };
-        if items.is_empty() && each.name == Macro::All {
+        if items.is_empty() && each.kind == Macro::All {
             self.recorder.notice(expr, || Notice::AllOfNothing);
         }
-        let result = match each.name {
+        let result = match each.kind {
             Macro::All => self.search(each, items, false),
             Macro::Exists => self.search(each, items, true),
             Macro::ExistsOne => self.count(each, items).map(|count| Value::Bool(count == 1)),
@@ -80,7 +80,7 @@ impl Machine<'_> {
     }
 
     fn collect(&mut self, each: &Loop, items: &[Value]) -> Outcome {
-        let is_filter = each.name == Macro::Filter;
+        let is_filter = each.kind == Macro::Filter;
         let guard = if is_filter {
             Some(&each.body)
         } else {
@@ -137,7 +137,7 @@ impl Machine<'_> {
         };
         self.context.charge(LIST_COST + 2)?;
         let value = self.turn(each, (0, inner), |machine| machine.evaluate(&each.body))?;
-        self.context.built(if each.name == Macro::OptMap {
+        self.context.built(if each.kind == Macro::OptMap {
             Value::optional(Some(value))
         } else {
             value

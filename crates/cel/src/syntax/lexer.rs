@@ -137,6 +137,9 @@ pub fn opening_quote(text: &str) -> &str {
     &text[..if is_triple { 3 } else { 1 }]
 }
 
+/// What may follow a backslash.
+const ESCAPES: &str = "abfnrtv\"'\\?`xXuU0123";
+
 fn quoted(text: &str, prefix: usize, is_raw: bool) -> Result<usize, usize> {
     let quote = opening_quote(&text[prefix..]);
     let mut at = prefix + quote.len();
@@ -145,7 +148,7 @@ fn quoted(text: &str, prefix: usize, is_raw: bool) -> Result<usize, usize> {
         at += match rest.next().ok_or(at)? {
             '\n' | '\r' if quote.len() == 1 => return Err(at),
             '\\' if !is_raw => match rest.next().ok_or(at + 1)? {
-                c if "abfnrtv\"'\\?`xXuU0123".contains(c) => 2,
+                c if ESCAPES.contains(c) => 2,
                 c => return Err(at + 1 + c.len_utf8()),
             },
             c => c.len_utf8(),
@@ -165,7 +168,7 @@ fn unrecognised(rest: &str, start: usize, length: usize) -> Issue {
         Some('$') => Some("Write the expression alone, without `${…}` around it."),
         Some('‘' | '’' | '“' | '”') => Some("This is a curly quote. Write `'` or `\"`."),
         Some('\u{a0}') => Some("This is a no-break space. Type an ordinary space."),
-        _ if text.chars().nth_back(1) == Some('\\') => {
+        _ if text.chars().nth_back(1) == Some('\\') && !text.ends_with(|c| ESCAPES.contains(c)) => {
             Some("CEL has no such escape. Double the backslash, or write a raw string: `r'…'`.")
         }
         _ if text.contains(['\'', '"']) => Some("This string is not closed."),

@@ -82,7 +82,7 @@ pub fn expand(call: Call, system: System) -> Result<(Kind, usize), Issue> {
     };
     let added_nodes = known.added_nodes + if guard.is_some() { 2 } else { 0 };
     let each = Loop {
-        name,
+        kind: name,
         range,
         variable,
         guard,

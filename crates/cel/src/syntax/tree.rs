@@ -75,7 +75,7 @@ pub struct Call {
 }
 
 pub struct Loop {
-    pub name: Macro,
+    pub kind: Macro,
     pub range: Expr,
     pub variable: Rc<str>,
     /// The middle argument of `map(x, condition, value)`.

@@ -2,8 +2,10 @@
 
 use std::rc::Rc;
 
+use healthpad_manifest::Span;
+
 use super::unify::Bindings;
-use super::{Signature, Type, listed, operators};
+use super::{Signature, Type, comma_separated, operators};
 use crate::library::{self, Library};
 use crate::syntax::{Call, Expr, Issue, Item, Kind, Loop, Macro};
 use crate::system::Variable;
@@ -47,7 +49,7 @@ struct Checker {
 
 impl Checker {
     fn check(&mut self, expr: &mut Expr) -> Type {
-        let here = Issue::about(expr, "");
+        let here = Place::of(expr);
         let found = match &mut expr.kind {
             Kind::Literal(Value::Type(name)) => Type::Named("type", vec![Type::plain(name)]),
             Kind::Literal(value) => Type::plain(value.type_name()),
@@ -98,7 +100,7 @@ impl Checker {
         self.bindings.resolve(&found)
     }
 
-    fn name(&mut self, here: &Issue, name: &str) -> Type {
+    fn name(&mut self, here: &Place, name: &str) -> Type {
         if let Some((_, found)) = self.scope.iter().rfind(|(known, _)| &**known == name) {
             return found.clone();
         }
@@ -118,7 +120,7 @@ impl Checker {
         self.undeclared(here, name, Some(hint))
     }
 
-    fn field(&mut self, here: &Issue, operand: &mut Expr, optional: bool) -> Type {
+    fn field(&mut self, here: &Place, operand: &mut Expr, optional: bool) -> Type {
         let (container, is_optional) = unwrapped(self.check(operand));
         let field = match container {
             Type::Named("map", mut inner) => inner.remove(1),
@@ -193,7 +195,7 @@ impl Checker {
         Err(())
     }
 
-    fn call(&mut self, here: &Issue, call: &mut Call) -> Type {
+    fn call(&mut self, here: &Place, call: &mut Call) -> Type {
         let args = match &mut call.args[..] {
             [
                 template,
@@ -214,9 +216,9 @@ impl Checker {
             args => args.iter_mut().map(|arg| self.check(arg)).collect(),
         };
         if call.overloads.is_empty() {
-            let here = Issue {
+            let here = Place {
                 span: call.name_span.clone(),
-                ..here.clone()
+                at: here.at,
             };
             return self.undeclared(
                 &here,
@@ -236,30 +238,29 @@ impl Checker {
         result
     }
 
-    fn format_string(&mut self, here: &Issue, template: &str, items: &[Item], types: &[Type]) {
+    fn format_string(&mut self, here: &Place, template: &str, items: &[Item], types: &[Type]) {
         if let Err((item, message)) = library::check_format(template, types) {
-            let place =
-                item.map_or_else(|| here.clone(), |item| Issue::about(&items[item].value, ""));
-            self.format_issues.push(Issue { message, ..place });
+            let place = item.map_or_else(|| here.clone(), |item| Place::of(&items[item].value));
+            self.format_issues.push(place.issue(message));
         }
     }
 
-    fn each(&mut self, here: &Issue, each: &mut Loop) -> Type {
+    fn each(&mut self, here: &Place, each: &mut Loop) -> Type {
         let range = self.check(&mut each.range);
-        let item = match each.name {
+        let item = match each.kind {
             Macro::OptMap | Macro::OptFlatMap => self.content(here, &range),
             _ => self.element(&each.range, &range),
         };
         self.scope.push((each.variable.clone(), item.clone()));
         let guard = each.guard.as_mut().map(|guard| self.check(guard));
-        let result = match each.name {
+        let result = match each.kind {
             Macro::All | Macro::Exists => {
                 self.condition(&mut each.body).ok();
                 Type::BOOL
             }
             _ => {
                 let body = self.check(&mut each.body);
-                self.collected(here, each.name, [range, item, body], guard)
+                self.collected(here, each.kind, [range, item, body], guard)
             }
         };
         self.scope.pop();
@@ -269,7 +270,7 @@ impl Checker {
     /// cel-go expands these macros to other operations, and its messages speak of those.
     fn collected(
         &mut self,
-        here: &Issue,
+        here: &Place,
         name: Macro,
         [range, item, body]: [Type; 3],
         guard: Option<Type>,
@@ -312,7 +313,7 @@ impl Checker {
                 let message = format!(
                     "expression of type '{range}' cannot be range of a comprehension (must be list, map, or dynamic)"
                 );
-                self.report(&Issue::about(expr, ""), message, None)
+                self.report(&Place::of(expr), message, None)
             }
             _ => {
                 self.bindings.fit(&Type::Dyn, range);
@@ -321,7 +322,7 @@ impl Checker {
         }
     }
 
-    fn content(&mut self, here: &Issue, optional: &Type) -> Type {
+    fn content(&mut self, here: &Place, optional: &Type) -> Type {
         let [_, content] = ["hasValue", "value"].map(|name| {
             let overloads = library::overloads(self.system, name);
             let signatures: Vec<_> = overloads
@@ -342,7 +343,7 @@ impl Checker {
 
     fn operation(
         &mut self,
-        here: &Issue,
+        here: &Place,
         name: &str,
         operands: Vec<&mut Expr>,
     ) -> (Type, Option<usize>) {
@@ -353,7 +354,7 @@ impl Checker {
         self.operator(here, name, &args)
     }
 
-    fn operator(&mut self, here: &Issue, name: &str, args: &[Type]) -> (Type, Option<usize>) {
+    fn operator(&mut self, here: &Place, name: &str, args: &[Type]) -> (Type, Option<usize>) {
         let signatures = operators::signatures(name, self.system.has(Library::Optionals));
         self.choose(here, name, signatures[0].is_method, &signatures, args)
     }
@@ -361,7 +362,7 @@ impl Checker {
     /// The result's type, and the position of the signature if only one fits.
     fn choose(
         &mut self,
-        here: &Issue,
+        here: &Place,
         name: &str,
         is_method: bool,
         signatures: &[&Signature],
@@ -384,8 +385,10 @@ impl Checker {
         chosen.unwrap_or_else(|| {
             let args: Vec<_> = args.iter().map(|arg| self.bindings.resolve(arg)).collect();
             let written = match args.split_first() {
-                Some((receiver, rest)) if is_method => format!("{receiver}.({})", listed(rest)),
-                _ => format!("({})", listed(&args)),
+                Some((receiver, rest)) if is_method => {
+                    format!("{receiver}.({})", comma_separated(rest))
+                }
+                _ => format!("({})", comma_separated(&args)),
             };
             let message = format!("found no matching overload for '{name}' applied to '{written}'");
             let names: Vec<_> = args
@@ -407,13 +410,13 @@ impl Checker {
         let is_optional = matches!(found, Type::Named(Value::OPTIONAL, _));
         let hint = is_optional.then(|| hints::UNWRAP.into());
         self.report(
-            &Issue::about(expr, ""),
+            &Place::of(expr),
             format!("expected type '{expected}' but found '{found}'"),
             hint,
         );
     }
 
-    fn undeclared(&mut self, here: &Issue, name: &str, hint: Option<String>) -> Type {
+    fn undeclared(&mut self, here: &Place, name: &str, hint: Option<String>) -> Type {
         self.report(
             here,
             format!("undeclared reference to '{name}' (in container '')"),
@@ -421,12 +424,8 @@ impl Checker {
         )
     }
 
-    fn report(&mut self, here: &Issue, message: String, hint: Option<String>) -> Type {
-        self.issues.push(Issue {
-            message,
-            hint,
-            ..here.clone()
-        });
+    fn report(&mut self, here: &Place, message: String, hint: Option<String>) -> Type {
+        self.issues.push(here.issue(message).with_hint(hint));
         Type::Error
     }
 }
@@ -436,5 +435,28 @@ fn unwrapped(found: Type) -> (Type, bool) {
     match found {
         Type::Named(Value::OPTIONAL, mut inner) => (inner.remove(0), true),
         other => (other, false),
+    }
+}
+
+/// Where an issue would be marked, and where cel-go would put its caret.
+#[derive(Clone)]
+struct Place {
+    span: Span,
+    at: usize,
+}
+
+impl Place {
+    fn of(expr: &Expr) -> Place {
+        Place {
+            span: expr.span.clone(),
+            at: expr.at,
+        }
+    }
+
+    fn issue(&self, message: String) -> Issue {
+        Issue {
+            at: self.at,
+            ..Issue::new(self.span.clone(), message)
+        }
     }
 }

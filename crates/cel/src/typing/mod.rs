@@ -2,11 +2,13 @@
 
 mod checker;
 mod operators;
+mod signature;
 mod unify;
 
 use std::fmt;
 
 pub use checker::check;
+pub use signature::Signature;
 
 use crate::System;
 use crate::library::Library;
@@ -78,113 +80,15 @@ impl fmt::Display for Type {
             Type::Named(Value::DURATION, _) => f.write_str("duration"),
             Type::Named(Value::TIMESTAMP, _) => f.write_str("timestamp"),
             Type::Named(name, inner) if inner.is_empty() => f.write_str(name),
-            Type::Named(name, inner) => write!(f, "{name}({})", listed(inner)),
+            Type::Named(name, inner) => write!(f, "{name}({})", comma_separated(inner)),
         }
     }
 }
 
-fn listed(types: &[Type]) -> String {
+fn comma_separated(types: &[Type]) -> String {
     types
         .iter()
         .map(Type::to_string)
         .collect::<Vec<_>>()
         .join(", ")
-}
-
-/// One way to call a function.
-#[derive(Debug)]
-pub struct Signature {
-    pub name: &'static str,
-    pub is_method: bool,
-    /// With the receiver first.
-    pub parameters: Vec<Type>,
-    pub result: Type,
-}
-
-const COMPARABLE: [&str; 8] = [
-    "int",
-    "uint",
-    "double",
-    "bool",
-    "duration",
-    "timestamp",
-    "string",
-    "bytes",
-];
-const SUMMABLE: [&str; 4] = ["int", "uint", "double", "duration"];
-
-impl Signature {
-    /// Reads `name(int) -> bool` or `list(T)::name() -> T`. `T` and `V` are any type. `C` makes a
-    /// signature for each type with an order, and `N` for each that can be summed.
-    pub fn all(text: &'static str) -> Vec<Signature> {
-        let has_word = |word| {
-            text.split(|c: char| !c.is_alphanumeric())
-                .any(|other| other == word)
-        };
-        let choices: &[&str] = match () {
-            () if has_word("C") => &COMPARABLE,
-            () if has_word("N") => &SUMMABLE,
-            () => &["dyn"],
-        };
-        choices
-            .iter()
-            .map(|choice| Signature::read(text, choice))
-            .collect()
-    }
-
-    fn read(text: &'static str, choice: &'static str) -> Signature {
-        let (call, mut result) = text.split_once(" -> ").expect("a signature has a result");
-        let (is_method, mut parameters, call) = match call.split_once("::") {
-            Some((mut receiver, call)) => (true, read_types(&mut receiver, choice), call),
-            None => (false, Vec::new(), call),
-        };
-        let (name, mut rest) = call.split_once('(').expect("a signature has parameters");
-        parameters.extend(read_types(&mut rest, choice));
-        Signature {
-            name,
-            is_method,
-            parameters,
-            result: read_types(&mut result, choice).remove(0),
-        }
-    }
-}
-
-/// Reads up to and over a closing parenthesis, or to the end.
-fn read_types(rest: &mut &'static str, choice: &'static str) -> Vec<Type> {
-    let mut types = Vec::new();
-    loop {
-        *rest = rest.trim_start_matches([',', ' ']);
-        let (word, after) = rest.split_at(rest.find(['(', ')', ',']).unwrap_or(rest.len()));
-        if word.is_empty() {
-            *rest = after.strip_prefix(')').unwrap_or(after);
-            return types;
-        }
-        *rest = after.strip_prefix('(').unwrap_or(after);
-        let inner = if after.starts_with('(') {
-            read_types(rest, choice)
-        } else {
-            Vec::new()
-        };
-        types.push(
-            match if matches!(word, "C" | "N") {
-                choice
-            } else {
-                word
-            } {
-                "dyn" => Type::Dyn,
-                "T" => Type::Variable(0),
-                "V" => Type::Variable(1),
-                "duration" => Type::plain(Value::DURATION),
-                "timestamp" => Type::plain(Value::TIMESTAMP),
-                "optional" => Type::Named(Value::OPTIONAL, inner),
-                "Quantity" => Type::plain("kubernetes.Quantity"),
-                "URL" => Type::plain("kubernetes.URL"),
-                "Semver" => Type::plain("kubernetes.Semver"),
-                "Format" => Type::plain("kubernetes.NamedFormat"),
-                "IP" => Type::plain("net.IP"),
-                "CIDR" => Type::plain("net.CIDR"),
-                name => Type::Named(name, inner),
-            },
-        );
-    }
 }

@@ -108,6 +108,7 @@ pub fn go_float(number: f64, large: i32) -> String {
     match number {
         f64::INFINITY => "+Inf".into(),
         f64::NEG_INFINITY => "-Inf".into(),
+        _ if number.is_nan() => "NaN".into(),
         _ => go::float(number, large),
     }
 }

@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 use jiff::SignedDuration;
 use jiff::civil::{DateTime, date};
 
+use crate::digits::is_digits;
+
 pub const SECOND: i64 = 1_000_000_000;
 /// The years 1 to 9999, in Unix seconds.
 pub const SECONDS: RangeInclusive<i64> = -62_135_596_800..=253_402_300_799;
@@ -112,10 +114,6 @@ impl fmt::Display for Time {
             _ => write!(f, "+{:02}:{:02}", minutes / 60, minutes % 60),
         }
     }
-}
-
-pub fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn numbers<const N: usize>(text: &str, separator: char, widths: [usize; N]) -> Option<[i16; N]> {

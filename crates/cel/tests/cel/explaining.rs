@@ -27,6 +27,8 @@ fn an_error_is_marked_in_every_style_of_scalar() {
 #[test]
 fn recognised_mistakes_get_a_hint() {
     for (system, expression, hint) in [
+        (System::Flux, r"s == 'a\n", "not closed"),
+        (System::Flux, r"s == 'a\d'", "no such escape"),
         (
             System::Eno,
             "self.metadata.nmae",

@@ -3,8 +3,9 @@
 use std::f64::consts::PI;
 
 use super::{Functions, module};
+use crate::arithmetic;
 use crate::machine::{Call, Outcome, Table, Value, Vm};
-use crate::text::{Failure, arithmetic};
+use crate::text::Failure;
 
 const FUNCTIONS: Functions = &[
     ("abs", |call| unary(call, f64::abs)),

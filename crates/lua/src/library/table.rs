@@ -1,7 +1,7 @@
 //! The `table` library. It sees only a table's array part, trailing nils included.
 
 use super::{Functions, sort};
-use crate::machine::value::type_name;
+use crate::machine::value::{is_text, type_name};
 use crate::machine::{Call, Outcome, Value};
 
 pub const FUNCTIONS: Functions = &[
@@ -33,7 +33,7 @@ fn concat<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
     let mut parts = Vec::new();
     for number in first.min(length).max(1)..=last {
         let item = table.item(number);
-        if !matches!(item, Value::String(_) | Value::Number(_)) {
+        if !is_text(item) {
             let kind = type_name(item);
             return Err(call.raise(format!(
                 "invalid value ({kind}) at index {number} in table for concat"

@@ -14,6 +14,7 @@ mod numbers;
 mod probe;
 mod site;
 mod statement;
+mod table;
 mod variable;
 
 use std::collections::HashMap;

@@ -72,9 +72,6 @@ impl Op {
 
     /// Whether a call or `...` as the last operand gives all its values.
     pub fn takes_many(self) -> bool {
-        matches!(
-            self,
-            Op::Call | Op::TailCall | Op::SetItems | Op::PackArguments
-        )
+        matches!(self, Op::Call | Op::TailCall | Op::SetItems)
     }
 }

@@ -5,7 +5,7 @@ use piccolo::opcode::Operation;
 use super::bytecode::{Constant, Label, at, count};
 use super::host_call::Operand;
 use super::{Lowering, Op, Place};
-use crate::syntax::{Arm, Block, Expr, ExprKind, LocalId, Statement, StatementKind};
+use crate::syntax::{Arm, Block, Expr, LocalId, Statement, StatementKind};
 use crate::trace::Probe;
 
 impl Lowering<'_> {
@@ -204,7 +204,7 @@ impl Lowering<'_> {
     fn return_values(&mut self, values: &[Expr]) {
         let start = self.code.top;
         if let [call] = values
-            && let ExprKind::Call { .. } | ExprKind::MethodCall { .. } = call.kind
+            && call.is_call()
         {
             return self.call(call, Op::TailCall, None);
         }

@@ -2,7 +2,7 @@
 
 use gc_arena::Collect;
 
-use super::value::{as_text, type_name};
+use super::value::{as_text, is_text, type_name};
 use super::{Call, Outcome, Step, Task, Value};
 
 /// Turning a number into text, and making a string at all, cost more than the bytes.
@@ -28,10 +28,6 @@ impl<'gc> Call<'gc, '_> {
         self.vm.meter.charge(parts.len() * FUEL_PER_PART);
         Ok(self.vm.owned_string(parts.join(separator)))
     }
-}
-
-fn is_text(value: Value) -> bool {
-    matches!(value, Value::String(_) | Value::Number(_))
 }
 
 /// The operands to the left of the value on the stack.

@@ -5,9 +5,9 @@ use piccolo::{Callback, Function};
 use super::call::tail;
 use super::value::type_name;
 use super::{Call, Flow, Frame, Outcome, Table, Value, Vm};
+use crate::arithmetic;
 use crate::lower::Op;
 use crate::syntax::BinaryOp;
-use crate::text::arithmetic;
 
 /// A new table costs gopher-lua several allocations.
 const FUEL_PER_TABLE: usize = 30;

@@ -39,6 +39,10 @@ pub fn raw_equal<'gc>(left: Value<'gc>, right: Value<'gc>) -> bool {
     }
 }
 
+pub fn is_text(value: Value) -> bool {
+    matches!(value, Value::String(_) | Value::Number(_))
+}
+
 /// A string, or a number as one: what `..` and string arguments accept.
 pub fn as_text(value: Value<'_>) -> Option<Cow<'_, [u8]>> {
     match value {

@@ -11,6 +11,7 @@ mod lexer;
 mod literal;
 mod mistakes;
 mod nesting;
+mod other_language;
 mod registers;
 mod scope;
 mod token;
@@ -20,6 +21,7 @@ mod walk;
 use healthpad_manifest::Span;
 
 pub use lexer::KEYWORDS;
+pub(crate) use registers::ITEMS_PER_BATCH;
 pub use tree::*;
 pub use walk::{Node, walk};
 
@@ -55,7 +57,7 @@ pub fn parse(source: &str) -> Result<Tree, SyntaxError> {
         );
         return Err(SyntaxError::new(message, 1, 0..0).into_limit());
     }
-    parse_lua(source).map_err(|error| mistakes::other_language(source, &error).unwrap_or(error))
+    parse_lua(source).map_err(|error| other_language::blame(source, &error).unwrap_or(error))
 }
 
 fn parse_lua(source: &str) -> Parsed<Tree> {

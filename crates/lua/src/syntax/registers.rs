@@ -7,7 +7,7 @@ use super::{BinaryOp, Expr, ExprKind, Parsed, Statement, StatementKind, SyntaxEr
 /// How many registers gopher-lua gives a function. Each local in scope holds one.
 pub const MAX_REGISTERS: usize = 200;
 /// A table constructor stores its list items once it holds this many.
-const ITEMS_PER_BATCH: usize = 50;
+pub const ITEMS_PER_BATCH: usize = 50;
 
 /// Checks the statement's own expressions, not the blocks in it. `locals` are in scope before it.
 pub fn check(statement: &Statement, locals: usize) -> Parsed<()> {

@@ -1,6 +1,6 @@
 //! Dates for `os.time` and `os.date`, in UTC like Argo CD's controller.
 
-use time::{Duration, Month, UtcDateTime};
+use time::{Duration, Month, UtcDateTime, Weekday};
 
 use super::template::{self, Piece};
 use super::{Budget, Failure};
@@ -15,30 +15,6 @@ const CYCLE_SECONDS: i64 = 146_097 * DAY;
 /// Go counts unsigned from here, so anything earlier wraps round to the far future.
 const EARLIEST_YEAR: i64 = -292_277_022_400;
 const EARLIEST_TIME: i64 = -9_223_372_028_741_760_000;
-
-const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
-const WEEKDAYS: [&str; 7] = [
-    "Sunday",
-    "Monday",
-    "Tuesday",
-    "Wednesday",
-    "Thursday",
-    "Friday",
-    "Saturday",
-];
 
 /// A date and time of day. Fields out of range carry over: month 14 is next February.
 pub struct Date {
@@ -106,14 +82,14 @@ impl Date {
             minute,
             second,
         } = *self;
-        let month_name = MONTHS[month as usize - 1];
+        let month_name = Month::January.nth_next(month as u8 - 1).to_string();
         let short_year = year.abs() % 100;
         let year_width = if year < 0 { 5 } else { 4 };
         Some(match letter {
             b'a' => "mon".into(),
-            b'A' => WEEKDAYS[self.weekday()].into(),
+            b'A' => Weekday::Sunday.nth_next(self.weekday() as u8).to_string(),
             b'b' => month_name[..3].into(),
-            b'B' => month_name.into(),
+            b'B' => month_name,
             b'c' => format!("{day:02} {month_name:.3} {short_year:02} {hour:02}:{minute:02} UTC"),
             b'd' => format!("{day:02}"),
             b'F' => format!("{year:0year_width$}-{month:02}-{day:02}"),

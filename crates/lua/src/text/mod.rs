@@ -1,6 +1,5 @@
-//! Text and arithmetic as gopher-lua does them. Nothing here knows of the machine.
+//! Text as gopher-lua handles it. Nothing here knows of the machine.
 
-pub mod arithmetic;
 mod budget;
 pub mod calendar;
 pub mod format;

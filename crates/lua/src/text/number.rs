@@ -1,5 +1,7 @@
 //! Numbers to text and back. gopher-lua leaves both to Go, so Go's notation applies.
 
+use healthpad_manifest::go;
+
 /// How a number prints: `3`, `0.5`, `1.2345675e+06`, `+Inf`.
 pub fn display(number: f64) -> String {
     if is_whole(number) {
@@ -11,8 +13,7 @@ pub fn display(number: f64) -> String {
     if number.is_infinite() {
         return if number < 0.0 { "-Inf" } else { "+Inf" }.into();
     }
-    let sign = if number < 0.0 { "-" } else { "" };
-    format!("{sign}{}", general(number.abs(), None))
+    go::float(number, 6)
 }
 
 /// A string as arithmetic reads it: any Go literal, so `010` is 8 and `1_000` is 1000.
@@ -53,49 +54,15 @@ pub fn is_whole(number: f64) -> bool {
 
 /// `%g` of a finite magnitude. Without a precision, the fewest digits that identify it.
 pub(super) fn general(magnitude: f64, precision: Option<usize>) -> String {
-    let precision = precision.map(|digits| digits.max(1));
-    let rounded = match precision {
-        Some(digits) => format!("{magnitude:.*e}", digits.min(EXACT_DIGITS) - 1),
-        None => shortest(magnitude),
+    let Some(digits) = precision.map(|digits| digits.max(1)) else {
+        return go::float(magnitude, 6);
     };
-    let (mantissa, exponent) = split_exponent(&rounded);
-    let mantissa = match mantissa.split_once('.') {
-        Some(_) => mantissa.trim_end_matches('0').trim_end_matches('.'),
-        None => mantissa,
-    };
-    if exponent < -4 || exponent >= precision.unwrap_or(6) as i32 {
-        return format!("{mantissa}e{exponent:+03}");
-    }
-    let digits = mantissa.replace('.', "");
-    let Ok(last_whole) = usize::try_from(exponent) else {
-        return format!("0.{}{digits}", "0".repeat((-exponent - 1) as usize));
-    };
-    match digits.split_at_checked(last_whole + 1) {
-        Some((whole, fraction)) if !fraction.is_empty() => format!("{whole}.{fraction}"),
-        _ => format!("{digits:0<0$}", last_whole + 1),
-    }
+    let rounded = format!("{magnitude:.*e}", digits.min(EXACT_DIGITS) - 1);
+    go::with_point(&rounded, digits as i32)
 }
 
 /// After this many decimal places, every float has only zeros left.
 pub(super) const EXACT_DIGITS: usize = 1100;
-
-/// The two halves of what Rust's `{:e}` wrote.
-pub(super) fn split_exponent(scientific: &str) -> (&str, i32) {
-    let (mantissa, exponent) = scientific.split_once('e').unwrap_or((scientific, "0"));
-    (mantissa, exponent.parse().unwrap_or(0))
-}
-
-fn shortest(magnitude: f64) -> String {
-    let shortest = format!("{magnitude:e}");
-    // Between two equally near candidates Rust takes the larger, and Go the even one.
-    let places = split_exponent(&shortest).0.len().saturating_sub(2);
-    let even = format!("{magnitude:.places$e}");
-    if even == shortest || even.parse() == Ok(magnitude) {
-        even
-    } else {
-        shortest
-    }
-}
 
 fn trimmed(text: &[u8]) -> Option<&str> {
     Some(str::from_utf8(text).ok()?.trim_matches([' ', '\t', '\n']))

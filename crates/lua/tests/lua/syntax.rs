@@ -78,6 +78,8 @@ fn what_a_paste_brings_along_is_named() {
         ("«apiVersion: v1»\nkind: Pod", "looks like YAML"),
         ("«health.lua: |»\n  return {}", "keep only the Lua"),
         ("x = «{{ .Values.x }}»", "render it first"),
+        ("y = 1\rx = «{{ .Values.x }}»", "render it first"),
+        ("t = {{.5}} if t «!=» 1 then end", "~="),
     ]);
 }
 

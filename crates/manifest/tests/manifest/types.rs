@@ -63,6 +63,7 @@ fn keys_become_text_and_the_last_of_a_name_counts() {
         read("on: a\n0x10: b\n1.5: c"),
         json!({"true": "a", "16": "b", "1.5": "c"})
     );
+    assert_eq!(read("1048576.25: a"), json!({"1.0485762e+06": "a"}));
     assert_eq!(read("a: {b: 1}\na: {c: 2}"), json!({"a": {"c": 2}}));
 }
 

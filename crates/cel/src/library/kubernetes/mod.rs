@@ -15,6 +15,7 @@ use std::rc::Rc;
 use healthpad_manifest::go;
 use ipnet::IpNet;
 
+use crate::library::{Function, function};
 use crate::machine::{Failure, Outcome};
 use crate::value::Value;
 
@@ -64,6 +65,30 @@ fn content_of(value: &Value) -> Option<&Content> {
     }
 }
 
+pub const COMPARISONS: &[Function] = &[
+    function(
+        &[
+            "Quantity::isGreaterThan(Quantity) -> bool",
+            "Semver::isGreaterThan(Semver) -> bool",
+        ],
+        |_, args| Ok(order(args)?.is_gt().into()),
+    ),
+    function(
+        &[
+            "Quantity::isLessThan(Quantity) -> bool",
+            "Semver::isLessThan(Semver) -> bool",
+        ],
+        |_, args| Ok(order(args)?.is_lt().into()),
+    ),
+    function(
+        &[
+            "Quantity::compareTo(Quantity) -> int",
+            "Semver::compareTo(Semver) -> int",
+        ],
+        |_, args| Ok(Value::Int(order(args)? as i64)),
+    ),
+];
+
 /// Of two quantities or two versions.
 fn order(args: &[Value]) -> Outcome<Ordering> {
     match (content_of(&args[0]), content_of(&args[1])) {
@@ -74,6 +99,13 @@ fn order(args: &[Value]) -> Outcome<Ordering> {
 }
 
 impl Opaque {
+    pub const QUANTITY: &str = "kubernetes.Quantity";
+    pub const URL: &str = "kubernetes.URL";
+    pub const IP: &str = "net.IP";
+    pub const CIDR: &str = "net.CIDR";
+    pub const SEMVER: &str = "kubernetes.Semver";
+    pub const FORMAT: &str = "kubernetes.NamedFormat";
+
     pub fn equals(&self, other: &Opaque) -> bool {
         match (&self.content, &other.content) {
             (Content::Quantity(a), Content::Quantity(b)) => a.order(b).is_eq(),
@@ -92,12 +124,12 @@ impl Opaque {
 
     fn names(&self) -> (&'static str, &'static str) {
         match self.content {
-            Content::Quantity(_) => ("kubernetes.Quantity", "*resource.Quantity"),
-            Content::Url(_) => ("kubernetes.URL", "*url.URL"),
-            Content::Ip(_) => ("net.IP", "netip.Addr"),
-            Content::Cidr(_) => ("net.CIDR", "netip.Prefix"),
-            Content::Version(_) => ("kubernetes.Semver", "semver.Version"),
-            Content::Format(_) => ("kubernetes.NamedFormat", "cel.Format"),
+            Content::Quantity(_) => (Opaque::QUANTITY, "*resource.Quantity"),
+            Content::Url(_) => (Opaque::URL, "*url.URL"),
+            Content::Ip(_) => (Opaque::IP, "netip.Addr"),
+            Content::Cidr(_) => (Opaque::CIDR, "netip.Prefix"),
+            Content::Version(_) => (Opaque::SEMVER, "semver.Version"),
+            Content::Format(_) => (Opaque::FORMAT, "cel.Format"),
         }
     }
 }

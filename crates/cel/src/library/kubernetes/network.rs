@@ -6,10 +6,10 @@ use healthpad_manifest::go;
 use ipnet::IpNet;
 
 use super::{Content, content};
+use crate::digits::{is_digits, split_digits};
 use crate::library::{Function, function};
 use crate::machine::Outcome;
 use crate::value::Value;
-use crate::value::time::is_digits;
 
 pub const FUNCTIONS: &[Function] = &[
     function(&["ip(string) -> IP"], |_, args| {
@@ -176,10 +176,7 @@ pub(super) fn address(text: &str) -> Result<IpAddr, String> {
 fn ipv4_mistake(text: &str) -> String {
     let mut rest = text;
     for _ in 0..4 {
-        let (field, after) = rest.split_at(
-            rest.find(|c: char| !c.is_ascii_digit())
-                .unwrap_or(rest.len()),
-        );
+        let (field, after) = split_digits(rest);
         return match after {
             _ if field.len() > 1 && field.starts_with('0') => {
                 "IPv4 field has octet with leading zero".into()

@@ -5,7 +5,8 @@ use std::fmt;
 
 use num_bigint::{BigInt, Sign};
 
-use super::{Content, content, order};
+use super::{Content, content};
+use crate::digits::split_digits;
 use crate::library::{Function, function};
 use crate::limits::MAX_QUANTITY_DIGITS;
 use crate::machine::{Context, Failure, Outcome};
@@ -26,15 +27,6 @@ pub const FUNCTIONS: &[Function] = &[
         Ok(Value::Int(
             content!(&args[0], Quantity).nanos.sign().cmp(&Sign::NoSign) as i64,
         ))
-    }),
-    function(&["Quantity::isGreaterThan(Quantity) -> bool"], |_, args| {
-        Ok(order(args)?.is_gt().into())
-    }),
-    function(&["Quantity::isLessThan(Quantity) -> bool"], |_, args| {
-        Ok(order(args)?.is_lt().into())
-    }),
-    function(&["Quantity::compareTo(Quantity) -> int"], |_, args| {
-        Ok(Value::Int(order(args)? as i64))
     }),
     function(
         &["Quantity::asApproximateFloat() -> double"],
@@ -125,17 +117,11 @@ fn ten_to(power: i32) -> BigInt {
 }
 
 fn parse(context: &mut Context, text: &str) -> Outcome<Quantity> {
-    fn digits(text: &str) -> (&str, &str) {
-        text.split_at(
-            text.find(|c: char| !c.is_ascii_digit())
-                .unwrap_or(text.len()),
-        )
-    }
-    let (whole, rest) = digits(text.strip_prefix(['+', '-']).unwrap_or(text));
-    let (fraction, suffix) = rest.strip_prefix('.').map_or(("", rest), digits);
+    let (whole, rest) = split_digits(text.strip_prefix(['+', '-']).unwrap_or(text));
+    let (fraction, suffix) = rest.strip_prefix('.').map_or(("", rest), split_digits);
     let exponent = suffix.trim_start_matches(|c| "eEinumkKMGTP".contains(c));
     if text.is_empty()
-        || !digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent))
+        || !split_digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent))
             .1
             .is_empty()
     {

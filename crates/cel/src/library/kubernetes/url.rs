@@ -7,6 +7,7 @@ use healthpad_manifest::go;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 
 use super::{Content, content};
+use crate::digits::has_only_digits;
 use crate::library::{Function, function};
 use crate::machine::{Context, Outcome};
 use crate::value::{Key, Map, Value};
@@ -118,9 +119,7 @@ fn host_of(authority: &str) -> Result<String, String> {
         Some(rest) => rest.rsplit_once(']').ok_or("missing ']' in host")?.1,
         None => host.rfind(':').map_or("", |colon| &host[colon..]),
     };
-    let is_port = after_name
-        .strip_prefix(':')
-        .is_some_and(|port| port.bytes().all(|byte| byte.is_ascii_digit()));
+    let is_port = after_name.strip_prefix(':').is_some_and(has_only_digits);
     if !after_name.is_empty() && !is_port {
         return Err(format!(
             "invalid port {} after host",
@@ -166,7 +165,7 @@ fn decode(text: &str) -> Result<String, String> {
 }
 
 fn host_and_port(host: &str) -> (&str, &str) {
-    let is_port = |(_, port): &(_, &str)| port.bytes().all(|byte| byte.is_ascii_digit());
+    let is_port = |(_, port): &(_, &str)| has_only_digits(port);
     host.rsplit_once(':').filter(is_port).unwrap_or((host, ""))
 }
 

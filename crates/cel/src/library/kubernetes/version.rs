@@ -3,7 +3,8 @@
 use healthpad_manifest::go;
 use semver::Version;
 
-use super::{Content, content, order};
+use super::{Content, content};
+use crate::digits::has_only_digits;
 use crate::library::{Function, function};
 use crate::machine::Failure;
 use crate::value::Value;
@@ -19,15 +20,6 @@ pub const FUNCTIONS: &[Function] = &[
     }),
     function(&["isSemver(string) -> bool"], |_, args| {
         Ok(Version::parse(args[0].text()).is_ok().into())
-    }),
-    function(&["Semver::isGreaterThan(Semver) -> bool"], |_, args| {
-        Ok(order(args)?.is_gt().into())
-    }),
-    function(&["Semver::isLessThan(Semver) -> bool"], |_, args| {
-        Ok(order(args)?.is_lt().into())
-    }),
-    function(&["Semver::compareTo(Semver) -> int"], |_, args| {
-        Ok(Value::Int(order(args)? as i64))
     }),
     function(&["Semver::major() -> int"], |_, args| {
         Ok(Value::Int(content!(&args[0], Version).major as i64))
@@ -56,7 +48,7 @@ fn mistake(text: &str) -> Option<String> {
     let (patch, prerelease) = rest.split_once('-').unwrap_or((rest, "0"));
     let numbers =
         [("Major", major), ("Minor", minor), ("Patch", patch)].map(|(name, part)| match () {
-            () if !is_numeric(part) => Some(format!(
+            () if !has_only_digits(part) => Some(format!(
                 "Invalid character(s) found in {} number {}",
                 name.to_lowercase(),
                 go::quoted(part)
@@ -87,12 +79,8 @@ fn mistake(text: &str) -> Option<String> {
         .next()
 }
 
-fn is_numeric(part: &str) -> bool {
-    part.bytes().all(|byte| byte.is_ascii_digit())
-}
-
 fn is_padded(part: &str) -> bool {
-    is_numeric(part) && part.len() > 1 && part.starts_with('0')
+    has_only_digits(part) && part.len() > 1 && part.starts_with('0')
 }
 
 fn bad_identifier(name: &str, part: &str) -> Option<String> {

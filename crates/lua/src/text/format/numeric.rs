@@ -99,7 +99,7 @@ fn unsigned_float(spec: Spec, magnitude: f64) -> String {
         'f' | 'F' => format!("{magnitude:.places$}{}", zeros()),
         'e' | 'E' => {
             let scientific = format!("{magnitude:.places$e}");
-            let (mantissa, exponent) = number::split_exponent(&scientific);
+            let (mantissa, exponent) = go::split_exponent(&scientific);
             format!("{mantissa}{}e{exponent:+03}", zeros())
         }
         _ => number::general(magnitude, spec.precision),

@@ -27,17 +27,17 @@ pub fn growth(spec: Spec) -> usize {
 }
 
 pub fn plain(spec: Spec, text: &[u8]) -> Vec<u8> {
-    spec.pad(shortened(spec, text).to_vec())
+    spec.pad(truncated(spec, text).to_vec())
 }
 
-fn shortened(spec: Spec, text: &[u8]) -> &[u8] {
+fn truncated(spec: Spec, text: &[u8]) -> &[u8] {
     spec.precision
         .map_or(text, |count| unicode::truncate(text, count))
 }
 
 /// A Go string literal, not a Lua one.
 fn quoted(spec: Spec, text: &[u8]) -> Vec<u8> {
-    let text = shortened(spec, text);
+    let text = truncated(spec, text);
     let suits_backquotes =
         |c: char| c == '\t' || !(c.is_ascii_control() || "`\u{feff}".contains(c));
     if spec.alternate && unicode::characters(text).all(|c| c.is_ok_and(suits_backquotes)) {
