@@ -13,6 +13,7 @@ test("the verdict follows a pasted script, a pasted resource and each keystroke"
   await paste(page, "Resource", widget("Deg").trimEnd());
   await page.keyboard.type("raded");
   await expectVerdict(page, "Degraded", "w has 3");
+  await expectText(page.locator(".verdict [aria-live][aria-atomic]"), "Degraded. w has 3");
 });
 
 test("a script error has Argo CD's words, is marked after wide characters, and moves nothing", async (t) => {

@@ -2,7 +2,7 @@
 
 use healthpad_workspace::cel::{Account, Remark};
 use healthpad_workspace::{
-    Input, Outcome, Problem, Report, ScriptError, Source, Status, Verdict, line_span,
+    Input, Outcome, Problem, Report, ScriptError, Source, Status, Verdict, line_span, prose,
 };
 use yew::prelude::*;
 
@@ -14,12 +14,17 @@ use crate::icon;
 use crate::state::{Action, State};
 use crate::store::{Store, use_app_state, use_store};
 
+/// How many characters of the message are announced.
+const MOST_SPOKEN: usize = 300;
+
 /// What every outcome comes down to on the page.
 struct Card {
     status: Status,
     icon: &'static str,
     title: AttrValue,
-    message: Html,
+    message: String,
+    /// Whether the message is healthpad's own, with code in backticks.
+    is_prose: bool,
     is_error: bool,
     /// Where the verdict came from.
     origin: Html,
@@ -61,11 +66,16 @@ pub fn VerdictPane() -> Html {
         origin: origin::origin(&state, &store).unwrap_or(card.origin),
         ..card
     };
+    // One sentence, since a screen reader says each changed part of a region apart, in any order.
+    let spoken = format!(
+        "{}. {}",
+        card.title,
+        prose::shortened(&card.message, MOST_SPOKEN)
+    );
     html! {
         <section
             class="verdict"
             aria-label="Verdict"
-            aria-live="polite"
             aria-busy={state.slow.to_string()}
             tabindex="0"
             data-status={card.status.as_str()}
@@ -80,13 +90,14 @@ pub fn VerdictPane() -> Html {
                     <origin::DecidingFields />
                 </div>
                 <p class={classes!("message", card.is_error.then_some("error"))} data-testid="message">
-                    { card.message }
+                    if card.is_prose { { prose(&card.message) } } else { { card.message } }
                 </p>
                 { other_check }
                 { dump }
                 { card.advice }
                 <super::trace::Why />
             </div>
+            <p class="spoken" aria-live="polite" aria-atomic="true">{ spoken }</p>
         </section>
     }
 }
@@ -110,7 +121,8 @@ fn of_verdict(verdict: &Verdict, report: &Report) -> Card {
             Status::Empty => "Empty status".into(),
             status => status.as_str().into(),
         },
-        message: shortened(&verdict.message).into(),
+        message: shortened(&verdict.message),
+        is_prose: false,
         is_error: false,
         origin: origin.into(),
         advice: html! { if let Some(note) = &verdict.note { <p class="muted">{ prose(note) }</p> } },
@@ -171,7 +183,8 @@ fn of_error(error: &ScriptError, state: &State, store: &Store) -> Card {
         status: Status::Unknown,
         icon: icon::of_status(Status::Unknown),
         title: Status::Unknown.as_str().into(),
-        message: shortened(&error.text).into(),
+        message: shortened(&error.text),
+        is_prose: false,
         is_error: true,
         origin,
         advice,
@@ -207,7 +220,8 @@ fn no_verdict(icon: &'static str, title: &'static str, message: &str) -> Card {
         status: Status::Empty,
         icon,
         title: title.into(),
-        message: prose(message),
+        message: message.into(),
+        is_prose: true,
         is_error: false,
         origin: Html::default(),
         advice: Html::default(),

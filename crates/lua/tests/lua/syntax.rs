@@ -13,7 +13,7 @@ fn refused(cases: &[(&str, &str)]) {
         let mut source = marked.replace(['«', '»'], "");
         let error = error(&source);
         let span = error.span.clone().unwrap();
-        let line = source[..span.start].matches('\n').count() as u32 + 1;
+        let line = healthpad_manifest::Location::of(&source, span.clone()).line;
         source.insert(span.end, '»');
         source.insert(span.start, '«');
         let found = (error.kind, error.line, source.as_str());

@@ -1,10 +1,18 @@
-use healthpad_manifest::{Location, Path, Span, resources};
+use healthpad_manifest::{Location, Path, Span, Step, resources};
 use serde_json::{Value, json};
+
+fn path_of(steps: Value) -> Path {
+    let step = |step: &Value| match step.as_str() {
+        Some(key) => Step::Key(key.into()),
+        None => Step::Index(step.as_u64().unwrap() as usize),
+    };
+    Path(steps.as_array().unwrap().iter().map(step).collect())
+}
 
 /// The text of a path's key and of its value, in the last resource.
 fn written(text: &str, path: Value) -> [Option<&str>; 2] {
     let document = resources(text).last().unwrap().unwrap();
-    let path: Path = serde_json::from_value(path).unwrap();
+    let path = path_of(path);
     [document.key_span(&path), document.value_span(&path)].map(|span| Some(&text[span?]))
 }
 
@@ -59,7 +67,7 @@ fn a_location_counts_lines_and_characters() {
 
 #[test]
 fn a_path_prints_as_a_script_would_write_it() {
-    let path: Path = serde_json::from_value(json!(["items", 0, "labels", "a.io/b"])).unwrap();
+    let path = path_of(json!(["items", 0, "labels", "a.io/b"]));
     assert_eq!(path.to_string(), r#"items[1].labels["a.io/b"]"#);
 }
 
