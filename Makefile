@@ -47,7 +47,7 @@ test-firefox: dist ## Run the main browser tests in Firefox
 
 E2E ?= e2e/*.test.js
 e2e: ## Run the browser tests, or those named in E2E, on dist/ as it is
-	$(RUN) node --test --test-concurrency=1 --test-reporter=spec $(E2E_FLAGS) $(E2E)
+	$(RUN) node --test --test-concurrency=1 --test-timeout=900000 --test-reporter=spec $(E2E_FLAGS) $(E2E)
 
 bench: dist command ## Run the benchmarks, or those named in BENCH
 	$(RUN) scripts/with-argocd node bench/main.js $(BENCH)

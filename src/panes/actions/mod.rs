@@ -60,7 +60,7 @@ fn setup(state: &State) -> Option<Setup> {
     let bundled = state.shelf.bundled.as_ref();
     Some(Setup {
         workspace: state.workspace.clone(),
-        bundled: bundled.map(|catalog| catalog.for_kind(subject)),
+        bundled: bundled.map(|catalog| (catalog.name.clone(), catalog.for_kind(subject))),
         now: state.now(),
     })
 }

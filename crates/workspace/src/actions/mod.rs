@@ -13,7 +13,7 @@ use healthpad_manifest::Identity;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::catalog::{Catalog, Tally, look_up, test_actions};
+use crate::catalog::{Tally, look_up, test_actions};
 use crate::config::Scene;
 use crate::{Folder, Outcome, ScriptError, Workspace};
 pub use edit::is_valid_name;
@@ -31,7 +31,8 @@ pub fn action_file(name: &str) -> String {
 pub struct Setup {
     /// Its own action scripts, if it has any, stand in for those of its configuration and `bundled`.
     pub workspace: Workspace,
-    pub bundled: Option<Catalog>,
+    /// A catalogue's name and files.
+    pub bundled: Option<(String, Folder)>,
     pub now: i64,
 }
 
@@ -173,9 +174,7 @@ impl Setup {
     }
 
     fn bundled(&self) -> Option<&dyn Files> {
-        self.bundled
-            .as_ref()
-            .map(|catalog| &catalog.files as &dyn Files)
+        self.bundled.as_ref().map(|(_, files)| files as &dyn Files)
     }
 
     fn settings(&self) -> Settings {
@@ -203,7 +202,7 @@ impl Setup {
         match script {
             Script::Config(script) => Some(script.file_name().into()),
             Script::File { .. } if self.workspace.has_actions() => None,
-            Script::File { .. } => self.bundled.as_ref().map(|catalog| catalog.name.clone()),
+            Script::File { .. } => self.bundled.as_ref().map(|(name, _)| name.clone()),
         }
     }
 }

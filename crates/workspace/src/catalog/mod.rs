@@ -132,13 +132,18 @@ impl Catalog {
 
     /// The name and the scripts alone, which are all that a lookup needs.
     pub fn scripts(&self) -> Catalog {
-        self.only(is_script)
+        Catalog {
+            name: self.name.clone(),
+            files: self.files.only(is_script),
+            ..Catalog::default()
+        }
     }
 
-    /// The same, without the scripts that cannot apply to a resource: little to send to a worker.
-    pub fn for_kind(&self, resource: &Identity) -> Catalog {
+    /// The scripts that can apply to a resource: little to send to a worker.
+    pub fn for_kind(&self, resource: &Identity) -> Folder {
         let folder = resource.group_kind() + "/";
-        self.only(|path| is_script(path) && (path.starts_with(&folder) || path.contains('_')))
+        self.files
+            .only(|path| is_script(path) && (path.starts_with(&folder) || path.contains('_')))
     }
 
     /// Whether a file belongs in a catalogue: a script, a suite or a fixture.
@@ -155,14 +160,6 @@ impl Catalog {
         let parts = number.trim_start_matches('v').split('.');
         let parts: Vec<_> = parts.map(|part| part.parse().unwrap_or(u32::MAX)).collect();
         (parts, candidate.is_empty(), self.name.clone())
-    }
-
-    fn only(&self, keep: impl Fn(&str) -> bool) -> Catalog {
-        Catalog {
-            name: self.name.clone(),
-            files: self.files.only(keep),
-            ..Catalog::default()
-        }
     }
 }
 

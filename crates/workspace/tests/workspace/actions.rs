@@ -3,7 +3,7 @@
 use healthpad_argo::Settings;
 use healthpad_argo::action::{self, Script};
 use healthpad_workspace::actions::{Effect, Menu, Setup, Trial};
-use healthpad_workspace::catalog::{Catalog, Tally};
+use healthpad_workspace::catalog::Tally;
 use healthpad_workspace::{Folder, Status, Workspace};
 use serde_json::{Value, json};
 
@@ -282,7 +282,7 @@ data:
             .unwrap();
     }
     Setup {
-        bundled: Some(Catalog::new("v1.0.0", String::new(), files)),
+        bundled: Some(("v1.0.0".into(), files)),
         ..setup(&[(".healthpad/config/cm.yaml", &config)])
     }
 }
