@@ -7,7 +7,7 @@ use piccolo::Fuel;
 use crate::limits::{BYTES_PER_FUEL, MEMORY_BYTES};
 
 /// piccolo counts one unit for an instruction, and gopher-lua takes about this many for the same.
-const FUEL_PER_INSTRUCTION: u64 = 3;
+const FUEL_PER_INSTRUCTION: u64 = 6;
 /// What piccolo counts for a call into the host, with the instructions that prepare it.
 const COUNTED_PER_HOST_CALL: u64 = 30;
 

@@ -40,12 +40,12 @@ fn garbage_does_not_count_as_memory() {
     assert_eq!(result(source), Returned::Nil);
 }
 
-/// Argo CD takes about 0.3 s for the first, and over 2 s for the second.
+/// Argo CD takes about 0.3 s for the first, and about 1.5 s for the second.
 #[test]
 fn plain_arithmetic_times_out_about_where_argo_cd_does() {
     let sum = |turns| format!("local n = 0 for i = 1, {turns} do n = n + i end");
     assert_eq!(result(&sum("5e6")), Returned::Nil);
-    assert!(error(&sum("5e7")).text.contains("deadline exceeded"));
+    assert!(error(&sum("3e7")).text.contains("deadline exceeded"));
 }
 
 #[test]
