@@ -123,6 +123,20 @@ pub(crate) fn map_read_as_text(text: &str) -> Option<Fault> {
     })
 }
 
+/// What `kubectl describe` prints may well read as YAML, with other names for every field.
+pub(crate) fn description(text: &str) -> Option<Fault> {
+    let first = lines(text).find(|(_, line)| !is_blank(line))?;
+    let has = |key| lines(text).any(|(_, line)| line.trim_start().starts_with(key));
+    let is_one = first.1.trim_start().starts_with("Name: ")
+        && (has("Labels: ") || has("API Version: "))
+        && !has("kind:");
+    let message = "This is what `kubectl describe` prints. Use `kubectl get KIND NAME -o yaml`.";
+    is_one.then(|| Fault {
+        kind: FaultKind::Content,
+        ..whole_line(first, message)
+    })
+}
+
 const TAB: &str = "This line is indented with a tab. YAML allows only spaces there.";
 
 /// Why an unquoted key, though valid, cannot be what its author meant.

@@ -15,6 +15,7 @@ const COMMANDS: [&str; 8] = [
     "microk8s ",
     "cat ",
 ];
+const TICKS: &str = "```";
 const PROMPT_ENDS: [char; 7] = ['$', '%', '#', '>', '❯', '➜', 'λ'];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,24 +29,17 @@ enum Setting {
 }
 
 /// The stretches of a text that hold YAML or JSON. If there are none, the whole text.
-///
-/// Only lines at the text's left margin can be wrapping: further in, they are part of a value.
 pub(crate) fn stretches(text: &str) -> Vec<Span> {
-    let margin = content(text, 0..text.len()).map(|line| line.indent).min();
-    let at_margin = || content(text, 0..text.len()).filter(|line| Some(line.indent) == margin);
-    let fences = at_margin().filter(|line| fence(line.text).is_some());
+    let wrappings = wrappings(text);
+    let fences = wrappings.iter().filter_map(|wrapping| wrapping.language);
     let mut setting = match fences.count() {
         0 | 1 => Setting::Bare,
         _ => Setting::Prose,
     };
     let (mut found, mut start) = (Vec::new(), 0);
-    for line in at_margin() {
-        let language = fence(line.text);
-        if language.is_none() && !is_prompt(line.text) {
-            continue;
-        }
-        found.extend(trimmed(text, start..line.span.start, setting));
-        start = line.span.end;
+    for Wrapping { span, language } in wrappings {
+        found.extend(trimmed(text, start..span.start, setting));
+        start = span.end;
         setting = match (language, setting) {
             (None, _) | (_, Setting::Bare) => setting,
             (Some("lua" | "go" | "hcl" | "diff" | "python"), Setting::Prose) => Setting::Foreign,
@@ -61,6 +55,60 @@ pub(crate) fn stretches(text: &str) -> Vec<Span> {
         .into_iter()
         .flat_map(|span| cut_at_indented_markers(text, span))
         .collect()
+}
+
+/// A fence or a prompt.
+struct Wrapping<'a> {
+    span: Span,
+    /// None for a prompt.
+    language: Option<&'a str>,
+}
+
+/// They start at the text's left margin: further in, they are part of a value.
+fn wrappings(text: &str) -> Vec<Wrapping<'_>> {
+    let lines = || content(text, 0..text.len());
+    let margin = lines().map(|line| line.indent).min();
+    let at_margin = lines().filter(|line| Some(line.indent) == margin);
+    let mut found: Vec<_> = at_margin.filter_map(|line| leading(&line)).collect();
+    let fences = found.iter().filter_map(|found| found.language).count();
+    if fences > 0 {
+        let trailing: Vec<_> = lines().filter_map(|line| trailing_fence(&line)).collect();
+        // Backticks that close nothing belong to a value.
+        if (fences + trailing.len()).is_multiple_of(2) {
+            found.extend(trailing);
+            found.sort_by_key(|wrapping| wrapping.span.start);
+        }
+    }
+    found
+}
+
+/// In a chat, the first line of the YAML may follow its fence directly.
+fn leading<'a>(line: &Line<'a>) -> Option<Wrapping<'a>> {
+    let (end, language) = match fence(line.text) {
+        Some(rest) if is_yaml_after_fence(rest) => (line.text_end - rest.len(), Some("")),
+        None if !is_prompt(line.text) => return None,
+        language => (line.text_end, language),
+    };
+    let span = line.span.start..end;
+    Some(Wrapping { span, language })
+}
+
+fn is_yaml_after_fence(rest: &str) -> bool {
+    is_entry(rest) || starts_manifest(rest)
+}
+
+/// The fence that a chat leaves at the end of the last line.
+fn trailing_fence<'a>(line: &Line<'a>) -> Option<Wrapping<'a>> {
+    let own = match fence(line.text) {
+        Some(rest) if is_yaml_after_fence(rest) => rest,
+        None if !is_prompt(line.text) => line.text,
+        _ => return None,
+    };
+    let before = own.strip_suffix(TICKS)?;
+    (!before.contains(TICKS)).then(|| Wrapping {
+        span: line.text_end - TICKS.len()..line.text_end,
+        language: Some(""),
+    })
 }
 
 /// In a stretch that is indented as a whole, `---` is too, and YAML would not see it.
@@ -82,6 +130,7 @@ struct Line<'a> {
     indent: usize,
     /// Without the spaces around it.
     text: &'a str,
+    text_end: usize,
 }
 
 /// The lines that are neither blank nor comments.
@@ -92,6 +141,7 @@ fn content(text: &str, span: Span) -> impl Iterator<Item = Line<'_>> {
             span: span.start + at..span.start + at + whole.len(),
             indent: line.len() - line.trim_start_matches(' ').len(),
             text: line.trim_start_matches(' ').trim_ascii_end(),
+            text_end: span.start + at + whole.trim_ascii_end().len(),
         })
     })
 }
@@ -138,7 +188,7 @@ fn is_title(line: &str) -> bool {
 
 /// The language that a fence names, which may be empty.
 fn fence(line: &str) -> Option<&str> {
-    let rest = line.strip_prefix("```").or(line.strip_prefix("~~~"))?;
+    let rest = line.strip_prefix(TICKS).or(line.strip_prefix("~~~"))?;
     Some(rest.trim_start_matches(['`', '~', ' ']))
 }
 

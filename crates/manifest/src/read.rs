@@ -101,6 +101,9 @@ fn read(
 }
 
 fn parse(part: &Part, size: &mut Size) -> Result<Option<Rc<Node>>, Fault> {
+    if let Some(fault) = diagnose::description(part.text) {
+        return Err(fault);
+    }
     let parse = if part.is_json {
         json::parse
     } else {

@@ -27,6 +27,11 @@ fn wrapping_changes_nothing() {
             "It is stuck: why?\n\n```yaml\n{A}```\nThe script:\n```lua\nreturn {{}}\n```\nand\n~~~\n{B}~~~\nThanks!"
         ),
         format!("{clean}```\n"),
+        format!("```{}```", clean.trim_end()),
+        format!("```{clean}```"),
+        format!("Look:\n```yaml\n{}``` \nWhy?", clean.trim_end()),
+        format!("```{A}```\nand\n```{}```\n", B.trim_end()),
+        format!("```{A}```\n```{{\"apiVersion\":\"v1\",\"kind\":\"B\"}}```"),
         format!("Our cluster\n===========\n\n{clean}"),
         format!("Here is what I get:\n{indented}"),
         format!("$ kubectl get all -o json | jq .items\n{json}\n"),
@@ -60,4 +65,26 @@ fn a_key_that_lost_its_colon_is_not_taken_for_a_title() {
 #[test]
 fn a_file_for_kubernetes_gets_no_such_leave() {
     assert!(first_document(&format!("```\n{B}```\n")).is_err());
+}
+
+#[test]
+fn backticks_in_a_value_stay() {
+    for value in ["a```", "a ```b```"] {
+        let clean = format!("{B}note: {value}\n");
+        assert_eq!(values(&clean)[0].as_ref().unwrap()["note"], value);
+        assert_eq!(values(&format!("```\n{clean}```")), values(&clean));
+    }
+}
+
+#[test]
+fn what_kubectl_describes_is_refused() {
+    let head = "Name:         web\nNamespace:    shop\nLabels:       <none>\n";
+    for rest in [
+        "API Version:  a.io/v1\nKind:         A\nStatus:\n  Phase:  Up\n",
+        "Annotations:  a.io/revision: 1\nReplicas:     2 desired | 2 updated\n",
+    ] {
+        let error = values(&format!("{head}{rest}")).remove(0).unwrap_err();
+        assert!(error.message.contains("kubectl describe"), "{error}");
+    }
+    assert!(values(&format!("{head}{B}"))[0].is_ok());
 }
