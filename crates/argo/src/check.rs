@@ -34,7 +34,11 @@ pub struct Assessment {
 impl Check {
     /// Fails only for a script past one of healthpad's own limits, of which Argo CD says nothing.
     pub fn new(source: &str) -> Result<Check, Error> {
-        match Script::compile(source) {
+        Check::of(source, Script::compile(source))
+    }
+
+    pub(crate) fn of(source: &str, compiled: Result<Script, lua::Error>) -> Result<Check, Error> {
+        match compiled {
             Err(error) if error.kind == ErrorKind::Limit => Err(Error {
                 message: error.text,
                 location: error.span.map(|span| Location::of(source, span)),

@@ -5,7 +5,7 @@ use std::cell::{Cell, OnceCell};
 use crate::error::Error;
 use crate::limits::{FUEL, TRACE_FUEL};
 use crate::lower::{self, Options, Program};
-use crate::syntax::Tree;
+use crate::syntax::{SyntaxError, Tree};
 use crate::trace::{Log, Trace};
 use crate::{machine, syntax};
 
@@ -59,8 +59,17 @@ pub enum Returned {
 
 impl Script {
     pub fn compile(source: &str) -> Result<Script, Error> {
+        Script::of(source, syntax::parse(source))
+    }
+
+    /// For a script within another file. There, a byte-order mark reaches Argo CD, which refuses it.
+    pub fn compile_embedded(source: &str) -> Result<Script, Error> {
+        Script::of(source, syntax::parse_embedded(source))
+    }
+
+    fn of(source: &str, parsed: Result<Tree, SyntaxError>) -> Result<Script, Error> {
         let in_script = |error| Error::in_chunk(CHUNK_NAME, error);
-        let tree = syntax::parse(source).map_err(in_script)?;
+        let tree = parsed.map_err(in_script)?;
         Ok(Script {
             program: lower::lower(&tree, &Options::for_script(source)).map_err(in_script)?,
             with_probes: OnceCell::new(),

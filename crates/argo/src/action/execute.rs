@@ -66,7 +66,10 @@ pub(super) fn execute<T>(
     read: impl FnOnce(Value) -> Result<T, Refusal>,
 ) -> Ran<T> {
     let (mut output, mut read_clock) = (String::new(), false);
-    let compiled = lua::Script::compile(script.source());
+    let compiled = match script {
+        Script::File { source, .. } => lua::Script::compile(source),
+        Script::Config(script) => script.compile(),
+    };
     let returned = compiled
         .as_ref()
         .map_err(Clone::clone)

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use healthpad_lua as lua;
 use healthpad_manifest::{Error, Lines, Location, Span, Tree};
 
 use super::Remark;
@@ -67,6 +68,13 @@ impl Embedded {
 
     pub fn text(&self) -> &str {
         &self.0.text
+    }
+
+    pub(crate) fn compile(&self) -> Result<lua::Script, lua::Error> {
+        match self.parent() {
+            Some(_) => lua::Script::compile_embedded(self.text()),
+            None => lua::Script::compile(self.text()),
+        }
     }
 
     pub fn file_name(&self) -> &str {

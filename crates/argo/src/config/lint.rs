@@ -86,6 +86,11 @@ pub fn lint(
 }
 
 fn in_file(script: &Embedded, options: Options) -> Vec<Finding> {
+    if script.text().starts_with('\u{feff}') {
+        let message =
+            "Argo CD refuses this script: it starts with an invisible byte-order mark (U+FEFF).";
+        return vec![finding(script.remark_at(0..3, message), Severity::Error)];
+    }
     let findings = match lint::lint(script.text(), options) {
         Ok(findings) => findings,
         Err(error) => return vec![finding(script.remark_on(error), Severity::Error)],

@@ -156,6 +156,9 @@ impl Scene<'_> {
             Origin::Member { library, name } => {
                 format!("Argo CD runs Lua 5.1, whose `{library}` has no `{name}`.")
             }
+            Origin::MissingKey(_) if text.ends_with("[0]") => {
+                format!("`{text}` is nil: Lua's lists start at 1.")
+            }
             Origin::MissingKey(keys) if keys.is_empty() => {
                 format!("`{text}` is nil, because this run has stored nothing there.")
             }

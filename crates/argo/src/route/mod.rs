@@ -118,7 +118,9 @@ impl<'a> Lookup<'a> {
         if let Some(verdict) = deletion::pending(resource) {
             judgement.assessment = Some(Assessment::without_run(Ok(verdict)));
         } else if let (Some(script), Some(winner)) = (script.transpose()?, route.winner()) {
-            let compile = || Check::new(script.text()).map_err(|error| script.remark_on(error));
+            let compile = || {
+                Check::of(script.text(), script.compile()).map_err(|error| script.remark_on(error))
+            };
             let check = self
                 .checks
                 .entry((winner.origin, winner.key.clone()))

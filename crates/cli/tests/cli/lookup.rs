@@ -174,3 +174,17 @@ fn lint_finds_configurations_in_a_folder() {
         .run("lint argo")
         .expect(1, &["warning[config]", "values.yaml:7"]);
 }
+
+/// As Argo CD 3.4.3 does. The mark of a script's own file is passed over.
+#[test]
+fn a_byte_order_mark_within_a_configuration_breaks_its_script() {
+    let script = "\u{feff}return { status = 'Healthy' }";
+    let keys = format!("resource.customizations.health.a.io_Oven: |\n  {script}\n");
+    let project = Project::with(&[("cm.yaml", &keys), ("a.io_Oven.lua", script)]);
+    for command in ["eval - --config cm.yaml", "lint cm.yaml"] {
+        let ran = project.pipe(OVEN, command);
+        ran.expect(1, &["byte-order mark", "cm.yaml:2"]);
+    }
+    let ran = project.pipe(OVEN, "eval - --config a.io_Oven.lua");
+    ran.expect(0, &["Healthy"]);
+}

@@ -46,7 +46,7 @@ fn compile<'gc>(call: &mut Call<'gc, '_>, source: &[u8], name: &[u8]) -> Outcome
         loaded_chunk: Some(name.as_str().into()),
         ..Options::for_script(&source)
     };
-    match syntax::parse(&source).and_then(|tree| lower::lower(&tree, &options)) {
+    match syntax::parse_embedded(&source).and_then(|tree| lower::lower(&tree, &options)) {
         Ok(program) => {
             // Sites are never freed, so they count as memory for the rest of the run.
             let sites = program.sites.len() * size_of::<Site>();

@@ -60,6 +60,18 @@ pub fn parse(source: &str) -> Result<Tree, SyntaxError> {
     parse_lua(source).map_err(|error| other_language::blame(source, &error).unwrap_or(error))
 }
 
+/// For a script that is not a whole file, so that nothing takes off a byte-order mark.
+pub(crate) fn parse_embedded(source: &str) -> Parsed<Tree> {
+    match source.chars().next() {
+        Some(mark @ '\u{feff}') => {
+            let message =
+                "the script starts with a byte-order mark (U+FEFF), which is invisible: remove it";
+            Err(SyntaxError::new(message, 1, 0..mark.len_utf8()))
+        }
+        _ => parse(source),
+    }
+}
+
 fn parse_lua(source: &str) -> Parsed<Tree> {
     let (tokens, comments) = lexer::scan(source)?;
     let layout = nesting::measure(source, &tokens)?;

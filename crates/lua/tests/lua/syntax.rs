@@ -107,6 +107,7 @@ fn strings_and_comments_must_end() {
 fn files_run_as_people_save_them() {
     check(&[
         ("\u{feff}print(1)", "1"),
+        ("print((loadstring('\u{feff}x = 1')))", "nil"),
         ("x = 1\r\n-- note\r\nerror('x')\r\n", "<string>:3: x"),
         ("print(#[[a\r\nb]])", "3"),
         ("    x = 1;\n\n\tprint(x) -- “é”", "1"),

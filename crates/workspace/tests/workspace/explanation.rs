@@ -129,6 +129,10 @@ fn a_hint_adds_what_the_error_leaves_out() {
             "`vent` is nil, because the resource has no `spec.vent`. `spec` has `shelves`, `glazed` and `codes`. Check it for nil before this line.",
         ),
         (
+            "local list = { {} }\nreturn list[0].size",
+            "`list[0]` is nil: Lua's lists start at 1.",
+        ),
+        (
             "return obj.metadata.age < 3",
             "`obj.metadata.age` is nil: the resource has no such field. `metadata` has `name` and `generation`. A number that is 0 or optional is often left out: use `(obj.metadata.age or 0)`.",
         ),
