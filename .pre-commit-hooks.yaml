@@ -4,7 +4,7 @@
   description: Find mistakes in Argo CD health checks without running them
   entry: healthpad lint
   language: system
-  files: (^|/)health\.lua$
+  files: (^|/)(health|action|discovery)\.lua$
 
 - id: healthpad-test
   name: healthpad test

@@ -7,8 +7,8 @@ use crate::Exit;
 use crate::terminal::Terminal;
 
 pub const EXAMPLE: &str = "Examples:
-  healthpad completions bash > ~/.local/share/bash-completion/completions/healthpad
-  healthpad completions fish > ~/.config/fish/completions/healthpad.fish";
+  source <(healthpad completions bash)    in ~/.bashrc
+  healthpad completions fish | source     in ~/.config/fish/config.fish";
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -50,6 +50,8 @@ pub enum Command {
     },
 }
 
+const LOCAL_PAGE: &str = "http://localhost:8080/";
+
 #[derive(clap::Args)]
 pub struct Site {
     /// The address of the page that links open
@@ -57,14 +59,16 @@ pub struct Site {
         long,
         value_name = "URL",
         env = "HEALTHPAD_URL",
-        default_value = "http://localhost:8080/"
+        default_value = LOCAL_PAGE
     )]
     base: String,
 }
 
 impl Site {
     pub fn link(&self, workspace: &Workspace) -> Result<String, LinkError> {
-        let page = self.base.split('#').next().unwrap_or_default();
+        // CI gives an unset variable as an empty one.
+        let page = self.base.split('#').next().filter(|page| !page.is_empty());
+        let page = page.unwrap_or(LOCAL_PAGE);
         Ok(format!("{page}#{}", workspace.to_fragment()?))
     }
 }

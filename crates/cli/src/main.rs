@@ -40,7 +40,15 @@ enum Exit {
 }
 
 fn main() -> ExitCode {
-    let args = Args::parse();
+    let args = match Args::try_parse() {
+        Ok(args) => args,
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        Err(help) => {
+            let mut terminal = Terminal::default();
+            terminal.print(help.render().ansi().to_string().trim_end());
+            return ExitCode::from(terminal.finish() as u8);
+        }
+    };
     let worker = thread::Builder::new()
         .stack_size(STACK_BYTES)
         .spawn(move || run(args));

@@ -33,7 +33,7 @@ pub struct Args {
     /// Show the value of each sub-expression, and the fields read
     #[arg(long)]
     explain: bool,
-    /// Exit with 1 unless every verdict is this
+    /// Exit with 1 unless every verdict is this. Ready, NotReady, Current, InProgress and Failed count too
     #[arg(long, value_name = "STATUS", ignore_case = true)]
     expect: Option<Expected>,
     #[command(flatten)]
@@ -53,6 +53,18 @@ enum Expected {
 }
 
 impl Expected {
+    fn name(self, system: System) -> String {
+        let own = match (system, self) {
+            (System::Flux, Expected::Healthy) => "Current",
+            (System::Flux, Expected::Progressing) => "InProgress",
+            (System::Flux, Expected::Degraded) => "Failed",
+            (System::Eno, Expected::Healthy) => "Ready",
+            (System::Eno, Expected::Progressing) => "Not ready",
+            _ => return format!("{self:?}"),
+        };
+        own.to_owned()
+    }
+
     fn health(self) -> Health {
         match self {
             Expected::Healthy => Health::Healthy,
@@ -123,8 +135,12 @@ pub fn run(system: System, args: &Args, terminal: &mut Terminal) -> Exit {
         if as_json {
             terminal.print_json(&for_programs::report(system, &report, texts));
         } else {
-            let missed = missed
-                .map(|expected| render::paint(render::BAD, &format!("  expected {expected:?}")));
+            let missed = missed.map(|expected| {
+                render::paint(
+                    render::BAD,
+                    &format!("  expected {}", expected.name(system)),
+                )
+            });
             terminal.print(
                 (for_people::report(&report, texts) + &missed.unwrap_or_default()).trim_end(),
             );

@@ -57,3 +57,11 @@ fn only_eno_does_without_a_check_file() {
     project.run("test e").expect(0, &["1 passed"]);
     assert_eq!(project.run("test f").code, 2);
 }
+
+#[test]
+fn a_missed_expectation_is_in_the_systems_own_words() {
+    let resource = "{apiVersion: a.io/v1, kind: A, status: {ready: false}}";
+    project(FLUX, false)
+        .pipe(resource, "flux - --check c/flux.yaml --expect Current")
+        .expect(1, &["expected Current"]);
+}

@@ -93,7 +93,11 @@ fn watching_ends_when_nobody_reads() {
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_an_error() {
     let project = project();
-    for args in [&["test", "a.io"][..], &["test", "a.io", "--watch"]] {
+    for args in [
+        &["test", "a.io"][..],
+        &["test", "a.io", "--watch"],
+        &["--help"],
+    ] {
         let full = fs::File::options().write(true).open("/dev/full").unwrap();
         let ran = Ran::of(project.command(args).stdout(full), "");
         ran.expect(2, &["The output cannot be written"]);

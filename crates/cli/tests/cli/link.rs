@@ -57,6 +57,7 @@ fn the_site_comes_from_the_flag_or_the_variable() {
     };
     assert!(link(&[]).starts_with("https://a.example/pad/#v1."));
     assert!(link(&["--base", "https://b.example/#old"]).starts_with("https://b.example/#v1."));
+    assert!(link(&["--base", ""]).starts_with("http://localhost:8080/#v1."));
 }
 
 #[test]
