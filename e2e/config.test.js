@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { expectCases, strip } from "./support/cases.js";
-import { button, eventually, expectAccessible, expectText, expectVerdict, open, openTab, paste, textOf } from "./support/index.js";
+import { button, editor, eventually, expectAccessible, expectText, expectVerdict, open, openTab, paste, textOf } from "./support/index.js";
 
 const oven = "apiVersion: bakery.example.com/v1\nkind: Oven\nmetadata:\n  name: big\nstatus:\n  heat: 90\n";
 const values = `# Our Argo CD
@@ -199,4 +199,26 @@ test("a check on show that did not run says so, has no marks, and leads to the o
   await button(page, "Show that check").click();
   await page.getByTestId("other-check").waitFor({ state: "detached" });
   assert.match(await textOf(page, "Script"), /^local hot/);
+});
+
+test("undo brings back the script that a configuration was pasted over", async (t) => {
+  const script = 'return { status = "Suspended" }';
+  const page = await openWith(t, oven, script);
+  await expectVerdict(page, "Suspended");
+  await paste(page, "Script", values);
+  await eventually(async () => assert.match(await textOf(page, "Script"), /^local hot/));
+  for (let step = 0; step < 2; step++) await editor(page, "Script").press("ControlOrMeta+z");
+  await eventually(async () => assert.equal(await textOf(page, "Script"), script));
+});
+
+test("a byte-order mark within a configuration breaks its script", async (t) => {
+  const page = await openWith(t, oven, values.replace("local hot", "\ufefflocal hot"));
+  await eventually(async () => assert.match(await textOf(page, "Script"), /local hot/));
+  await expectVerdict(page, "Unknown", /byte-order mark/);
+});
+
+test("a resource with its prompt says why it cannot be recorded", async (t) => {
+  const page = await openWith(t, `$ kubectl get oven big -o yaml\n${oven}`, 'return { status = "Healthy" }');
+  await expectVerdict(page, "Healthy");
+  await expectText(strip(page), /remove the prompt/);
 });

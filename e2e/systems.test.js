@@ -172,3 +172,16 @@ test("expressions at the limits get a verdict, and those past them a message", a
   await check(loops(4, "lists.range(1000)"));
   await expectVerdict(page, "No verdict", /30 million steps/);
 });
+
+test("a check that moves to its own file gives back the text that it was pasted over", async (t) => {
+  const script = 'return { status = "Suspended", message = obj.kind }';
+  for (const pane of ["Script", "Resource"]) {
+    const page = await start(t, "Argo CD", script);
+    await expectVerdict(page, "Suspended");
+    await paste(page, pane, flux("status.phase == 'Hot'"));
+    await button(page, "Check with Flux").click();
+    await expectVerdict(page, "Current");
+    await system(page).selectOption("Argo CD");
+    await expectVerdict(page, "Suspended", "Oven");
+  }
+});

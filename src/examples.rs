@@ -71,6 +71,12 @@ impl Example {
             && self.fixtures.iter().any(|fixture| fixture.file == shown)
     }
 
+    /// Whether a text is its script or one of its resources.
+    pub fn has_text(&self, text: &[u8]) -> bool {
+        let is_it = |own: &str| own.as_bytes() == text;
+        is_it(self.script) || self.fixtures.iter().any(|fixture| is_it(fixture.text))
+    }
+
     /// Takes out every file but the script that is still as this example has it.
     pub fn remove_from(&self, workspace: &mut Workspace) {
         let mut own = self.workspace(&self.fixtures[0]).files;

@@ -8,6 +8,7 @@ mod icon;
 mod judging;
 mod link_file;
 mod panes;
+mod pasting;
 mod scheduler;
 mod shelf;
 mod state;

@@ -1,6 +1,7 @@
 //! The page's one state value, and every way in which it changes.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use healthpad_workspace::cel::Account;
 use healthpad_workspace::config::Looked;
@@ -9,6 +10,7 @@ use jobs::config::Cluster;
 use yew::prelude::*;
 
 use crate::panes::config::opening::adopt_edit;
+use crate::pasting::{is_paste, is_pasted_over};
 use crate::shelf::Shelf;
 
 pub type StateHandle = UseReducerHandle<State>;
@@ -20,6 +22,8 @@ pub struct State {
     pub edited: bool,
     /// Whether the resource last changed at a stroke, and not by typing.
     pub pasted: bool,
+    /// A file's name, and what it held before it was last pasted over.
+    pub pasted_over: Option<(String, Arc<[u8]>)>,
     /// The address bar's fragment. It is dropped once it no longer describes the workspace.
     pub fragment: Option<Rc<str>>,
     /// Counts changes to the workspace.
@@ -209,11 +213,17 @@ impl State {
                 self.edited = edited;
                 self.opened += 1;
                 self.pasted = false;
+                self.pasted_over = None;
                 self.notice = None;
             }
             Action::Edit { file, text } => {
                 if file == self.workspace.shown_resource() {
                     self.pasted = is_paste(self.workspace.file(&file), text.as_bytes());
+                }
+                if let Some(before) = self.workspace.files.get(&file)
+                    && is_pasted_over(before, text.as_bytes())
+                {
+                    self.pasted_over = Some((file.clone(), before.clone()));
                 }
                 match adopt_edit(self.change(), &file, &text) {
                     true => self.replaced += 1,
@@ -267,18 +277,4 @@ impl State {
         self.real_time = (js_sys::Date::now() / 1000.0) as i64;
         &mut self.workspace
     }
-}
-
-/// Whether an edit puts in more than a keystroke does.
-fn is_paste(before: &[u8], after: &[u8]) -> bool {
-    const MOST_TYPED_BYTES: usize = 4;
-    let same = |(a, b): &(&u8, &u8)| a == b;
-    let start = before.iter().zip(after).take_while(same).count();
-    let end = before
-        .iter()
-        .rev()
-        .zip(after.iter().rev())
-        .take_while(same)
-        .count();
-    after.len() > start + end + MOST_TYPED_BYTES
 }

@@ -17,7 +17,7 @@ extern "C" {
         label: &str,
         language: &str,
         hint: &str,
-        on_edit: &Closure<dyn Fn(String)>,
+        on_edit: &Closure<dyn Fn(String) -> bool>,
         refuses_paste: &Closure<dyn Fn(usize) -> bool>,
     ) -> CodeMirror;
 

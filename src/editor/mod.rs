@@ -58,9 +58,11 @@ pub fn Editor(props: &Props) -> Html {
         };
         View::new(props, store.clone(), workspace, move |text| {
             let (file, state) = latest.borrow().clone();
+            let replaced = state.replaced;
             store.dispatch(Action::Edit { file, text });
             // At once, so that the worker runs while the editor draws the key.
             judging::ask(&state, &store);
+            state.replaced == replaced
         })
     });
 
@@ -94,7 +96,7 @@ pub fn check_size(bytes: usize) -> Result<(), String> {
 struct View {
     parent: web_sys::Element,
     editor: Rc<CodeMirror>,
-    _on_edit: Closure<dyn Fn(String)>,
+    _on_edit: Closure<dyn Fn(String) -> bool>,
     _refuses_paste: Closure<dyn Fn(usize) -> bool>,
     _ask: Ask,
 }
@@ -104,7 +106,7 @@ impl View {
         props: &Props,
         store: Store,
         workspace: impl Fn() -> Workspace + 'static,
-        on_edit: impl Fn(String) + 'static,
+        on_edit: impl Fn(String) -> bool + 'static,
     ) -> View {
         let parent = document()
             .create_element("div")

@@ -22,7 +22,8 @@ export class Editor {
     label: string,
     language: Language,
     hint: string,
-    onEdit: (text: string) => void,
+    /** Returns whether the text stays in this editor. One that went elsewhere is no step to undo. */
+    onEdit: (text: string) => boolean,
     refusesPaste: (length: number) => boolean,
   ) {
     this.extensions = [
@@ -38,8 +39,7 @@ export class Editor {
       // An update listener would hear of an edit only once it is drawn.
       dispatchTransactions: (transactions, view) => {
         const edit = transactions.filter(({ docChanged }) => docChanged).at(-1);
-        if (edit && !this.replacing) onEdit(this.text(edit.newDoc));
-        view.update(transactions);
+        if (!edit || this.replacing || onEdit(this.text(edit.newDoc))) view.update(transactions);
       },
     });
   }

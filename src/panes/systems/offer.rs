@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use healthpad_workspace::{Input, Stray, System, Workspace};
 use jobs::cel::FindStray;
 use yew::prelude::*;
@@ -30,7 +32,11 @@ pub fn SystemOffer() -> Html {
         false => format!("Check with {system}"),
     };
     let disabled = latest.current().is_none();
-    let accept = store.on(move |_| Action::change(move |workspace| adopt(workspace, stray)));
+    let pasted_over = state.pasted_over.clone();
+    let accept = store.on(move |_| {
+        let pasted_over = pasted_over.clone();
+        Action::change(move |workspace| adopt(workspace, stray, pasted_over))
+    });
     let opened = state.opened;
     let decline = move |_| declined.set(Some((stray, opened)));
     html! {
@@ -44,10 +50,19 @@ pub fn SystemOffer() -> Html {
     }
 }
 
-/// An example that was only pasted over makes way. A script of the user's own stays, with its cases.
-fn adopt(workspace: &mut Workspace, stray: Stray) {
+/// An example makes way. The user's own script and cases stay, even one that the check was pasted over.
+fn adopt(workspace: &mut Workspace, stray: Stray, pasted_over: Option<(String, Arc<[u8]>)>) {
     let example = examples::all().find(|example| example.is_on_show(workspace));
+    let from = workspace.file_in(stray.pane).to_owned();
     workspace.adopt(stray);
+    let is_own = |text: &[u8]| !example.is_some_and(|example| example.has_text(text));
+    if let Some((file, text)) = pasted_over
+        && file == from
+        && !workspace.has_text(&file)
+        && is_own(&text)
+    {
+        workspace.files.insert(file, text);
+    }
     let script = workspace.text(Workspace::SCRIPT).into_owned();
     if let Some(example) = example.filter(|example| script.is_empty() || script == example.script) {
         example.remove_from(workspace);

@@ -6,6 +6,9 @@ use healthpad_manifest::{Identity, first_document};
 use crate::Workspace;
 use crate::reading::TOO_LARGE;
 
+/// For a file that the page can judge, and a suite cannot read.
+pub const WRAPPED: &str = "To record it, remove the prompt, fence or title.";
+
 /// Why the verdict on a file does not come from running it as a case. `key` is that of the script
 /// in the open configuration.
 pub fn reason(

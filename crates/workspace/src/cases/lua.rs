@@ -27,7 +27,7 @@ impl Cases {
         let mut cases = Cases::run(workspace, Workspace::SUITE, |case, text| {
             let file = file_of(case);
             if let Some(reason) = aside::reason(workspace, &file, key.as_deref(), &mut lookup) {
-                asides.insert(file, reason);
+                asides.insert(file.clone(), reason);
                 // One that is recorded still runs, since `healthpad test` would run it.
                 if !case.is_recorded || !workspace.has_script() {
                     return Err(reason.into()).into();
@@ -38,7 +38,12 @@ impl Cases {
             }
             let resource = match first_document(text) {
                 Ok(resource) => resource,
-                Err(error) => return Err(error.to_string()).into(),
+                Err(error) => {
+                    if workspace.first_resource(&file).is_ok() {
+                        asides.insert(file, aside::WRAPPED);
+                    }
+                    return Err(error.to_string()).into();
+                }
             };
             let judged = match runner.run_on(case, resource.value()) {
                 Ok(judged) => judged,
