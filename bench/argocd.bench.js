@@ -13,6 +13,7 @@ const WORKLOADS = {
   tables: `local list, count = {}, 0
     for i = 1, 1000 do list[i] = { type = "T" .. i, status = i % 2 == 0 and "True" or "False" } end
     for _ = 1, 1000 do for _, c in ipairs(list) do if c.status == "True" and c.type ~= "T2" then count = count + 1 end end end`,
+  "globals and fields": "for i = 1, 1e6 do kind = obj.kind end",
   calls: "local function fib(n) if n < 2 then return n end return fib(n - 1) + fib(n - 2) end fib(28)",
   "joining strings": `local n = 0 for i = 1, 300000 do local s = "pod-" .. i .. ": ready" n = n + #s:sub(2, 6) end`,
   patterns: `for i = 1, 30000 do
