@@ -1,7 +1,18 @@
 //! Builds the example picker from `examples/<group or system>/<Kind>/`, and sizes the wasm stack.
 
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_macros,
+    reason = "a build script is no part of the core"
+)]
+
 use std::path::{Path, PathBuf};
 use std::{env, fs};
+
+use serde_yaml::Value;
+
+/// The example that the page opens on, and so the first.
+const OPENING: &str = "example.com/Widget";
 
 fn main() {
     if env::var("CARGO_CFG_TARGET_ARCH").as_deref() == Ok("wasm32") {
@@ -10,68 +21,39 @@ fn main() {
     }
 
     println!("cargo::rerun-if-changed=examples");
-    let examples: String = folders(Path::new("examples"))
+    let mut examples: Vec<_> = folders(Path::new("examples"))
         .flat_map(|group| folders(&group))
-        .map(|folder| example(&folder))
         .collect();
+    examples.sort_by_key(|folder| !folder.ends_with(OPENING));
+    let examples: String = examples.iter().map(|folder| example(folder)).collect();
     let out = PathBuf::from(env::var("OUT_DIR").unwrap());
     fs::write(out.join("examples.rs"), format!("&[{examples}]")).unwrap();
 }
 
-/// The source of one `Example`, as `src/examples.rs` declares it.
+/// The source of one `Example`.
 fn example(folder: &Path) -> String {
-    let read = |name: &str| {
-        let path = folder.join(name);
-        fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+    let read = |path: PathBuf| {
+        let name = path.strip_prefix(folder).unwrap().to_string_lossy();
+        let text = fs::read_to_string(&path);
+        let text = text.unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+        (name.replace('\\', "/"), text)
     };
-    let group = folder.parent().and_then(Path::file_name).unwrap();
-    let group = group.to_str().expect("a group's name is text");
-    let (title, system, stem, check) = match group {
-        "eno" => ("Eno", "Some(System::Eno)", group, "eno.yaml"),
-        "ocm" => ("OCM", "Some(System::Ocm)", group, "ocm.yaml"),
-        "flux" => ("Flux", "Some(System::Flux)", group, "flux.yaml"),
-        _ => (group, "None", "health", "health.lua"),
-    };
-    let suite_text = read(&format!("{stem}_test.yaml"));
-    let suite: serde_yaml::Value = serde_yaml::from_str(&suite_text).unwrap();
-    let mut states = String::new();
-    for case in suite["tests"].as_sequence().expect("a suite has tests") {
-        let file = case["inputPath"].as_str().expect("a case has an inputPath");
-        let status = case["healthStatus"]["status"]
-            .as_str()
-            .expect("a case has a status");
-        let (status, text) = (health(status), read(file));
-        states +=
-            &format!("Fixture {{ file: {file:?}, status: Status::{status}, text: {text:?} }},");
-    }
-    let actions: String = files(&folder.join("actions"))
-        .iter()
-        .map(|path| {
-            let name = path
-                .strip_prefix(folder)
-                .unwrap()
-                .to_string_lossy()
-                .replace('\\', "/");
-            format!("({name:?}, {:?}),", read(&name))
-        })
-        .collect();
+    let files: Vec<_> = files(folder).into_iter().map(read).collect();
+    let is_suite = |name: &str| name.ends_with("_test.yaml") && !name.contains('/');
+    let suite = files.iter().find(|(name, _)| is_suite(name));
+    let suite: Value = serde_yaml::from_str(&suite.expect("an example has a suite").1).unwrap();
+    let cases = suite["tests"].as_sequence().expect("a suite has tests");
+    let cases = cases.iter().map(|case| {
+        let (file, status) = (&case["inputPath"], &case["healthStatus"]["status"]);
+        let both = file.as_str().zip(status.as_str());
+        both.expect("a case has an inputPath and a status")
+    });
     format!(
-        "Example {{ group: {title:?}, system: {system}, kind: {:?}, script: {:?}, suite: {suite_text:?}, fixtures: &[{states}], actions: &[{actions}] }},",
+        "Example {{ group: {:?}, kind: {:?}, files: &{files:?}, cases: &{:?} }},",
+        folder.parent().and_then(Path::file_name).unwrap(),
         folder.file_name().unwrap(),
-        read(check),
+        cases.collect::<Vec<_>>(),
     )
-}
-
-/// The examples' statuses in Argo CD's terms. A browser test holds these against the verdicts.
-fn health(status: &str) -> &str {
-    match status {
-        "Ready" | "Current" => "Healthy",
-        "Not ready" | "InProgress" => "Progressing",
-        _ if status == "Failed" || status.contains("Degraded=True") => "Degraded",
-        _ if status.replace("Degraded=False", "").contains("=False") => "Progressing",
-        _ if status.contains('=') => "Healthy",
-        _ => status,
-    }
 }
 
 fn folders(parent: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -83,9 +65,9 @@ fn folders(parent: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     folders.into_iter()
 }
 
-/// Every file below a folder that may not exist.
+/// Every file below a folder.
 fn files(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten();
+    let entries = fs::read_dir(folder).unwrap();
     let paths = entries.map(|entry| entry.unwrap().path());
     let mut found: Vec<_> = paths
         .flat_map(|path| {

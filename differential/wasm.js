@@ -11,21 +11,23 @@ const cases = process.argv.slice(2).flatMap((file) => readFileSync(file, "utf8")
 function jobFor({ command, script, config, check, resource, openLibs = false, params = {} }) {
   const setUp = (files, settings = {}) => {
     const texts = Object.entries({ ...files, "resource.yaml": resource }).filter(([, text]) => text !== undefined);
-    return { workspace: { files: texts, settings: JSON.stringify(settings) }, bundled: null, now };
+    return { workspace: { files: texts, settings: JSON.stringify(settings) }, bundled: null, real_time: now, is_example: false };
   };
   const configured = { ".healthpad/config/config.yaml": config };
+  const withActions = (scripts) => ({ question: setUp({ ...configured, ...scripts }), catalog: "" });
   if (command === "eval" && script !== undefined && config === undefined) {
-    return ["verdict", "jobs::judge::Judge", { request: { script, resource, open_libs: openLibs, now, explain: true }, in_full: true }];
+    const request = { script, resource_file: "resource.yaml", resource, open_libs: openLibs, now };
+    return ["verdict", "jobs::verdict::QuickVerdict", { request, in_full: true }];
   }
-  if (command === "eval") return ["analysis", "jobs::config::LookUp", setUp(configured)];
+  if (command === "eval") return ["analysis", "jobs::verdict::FullVerdict", setUp(configured)];
   if (command === "list-actions") {
-    return ["analysis", "jobs::actions::ListActions", setUp({ ...configured, "actions/discovery.lua": script })];
+    return ["analysis", "jobs::actions::ListActions", withActions({ "actions/discovery.lua": script })];
   }
   if (command === "run-action") {
-    const setup = setUp({ ...configured, "actions/run/action.lua": script });
-    return ["analysis", "jobs::actions::TryAction", { setup, name: "run", params: Object.entries(params) }];
+    const among = withActions({ "actions/run/action.lua": script });
+    return ["analysis", "jobs::actions::TryAction", { among, name: "run", params: Object.entries(params) }];
   }
-  return ["cel", "jobs::cel::JudgeCel", setUp({ [`${command}.yaml`]: check }, { system: command })];
+  return ["cel", "jobs::verdict::FullVerdict", setUp({ [`${command}.yaml`]: check }, { system: command })];
 }
 
 /** Runs a worker's own script, with as much of a worker's surroundings as it uses. */

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { readdir } from "node:fs/promises";
 import { test } from "node:test";
+import { deflateSync } from "node:zlib";
 import { expectCases } from "./support/cases.js";
 import {
-  button, editor, eventually, expectAccessible, expectText, expectVerdict, open, openExample, openTab, paste, profile, textOf, visit,
+  button, editor, eventually, expectAccessible, expectText, expectVerdict, open, openExample, openTab, paste, profile, site, textOf, visit,
 } from "./support/index.js";
 
 const RESOURCE = `apiVersion: example.com/v1
@@ -184,4 +185,25 @@ test("a check that moves to its own file gives back the text that it was pasted 
     await system(page).selectOption("Argo CD");
     await expectVerdict(page, "Suspended", "Oven");
   }
+});
+
+test("compare works on a CEL check", async (t) => {
+  const page = await start(t, "Flux", flux("status.phase == 'Hot'"));
+  const panel = await openTab(page, "Compare");
+  await button(panel, "Pin as before").click();
+  await paste(page, "Script", flux("status.phase == 'Cold'"));
+  await expectText(panel, /resource\s+Current\s+InProgress/);
+  await button(panel, "Go back to before").click();
+  await expectVerdict(page, "Current");
+});
+
+test("a link for a system from a newer release opens its files, and says so", async (t) => {
+  const head = JSON.stringify({ settings: { system: "later" }, files: [["testdata/oven.yaml", RESOURCE.length]] });
+  const data = deflateSync(`${head}\n${RESOURCE}`).toString("base64url");
+  const page = await open(t, { url: `${site.url}#v1.${data.length}.${data}` });
+  await expectVerdict(page, "No verdict", /later, a system from a newer healthpad/);
+  assert.match(await textOf(page, "Resource"), /kind: Oven/);
+  assert.equal(await system(page).inputValue(), "later");
+  await system(page).selectOption("Argo CD");
+  await expectVerdict(page, "No check found");
 });

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { chip } from "./support/cases.js";
 import { button, editor, eventually, expectAccessible, expectText, expectVerdict, open, openTab, paste, textOf } from "./support/index.js";
 
-const CRD = await readFile("crates/workspace/tests/workspace/oven_crd.yaml", "utf8");
+const CRD = await readFile("crates/check/tests/check/oven_crd.yaml", "utf8");
 const OVEN = `apiVersion: bakery.example.com/v1
 kind: Oven
 spec: {celsius: 200} # mine

@@ -105,7 +105,7 @@ test("the page works where storage is blocked, and says so", async (t) => {
 });
 
 test("a workspace saved in version 1 of the format opens", async (t) => {
-  const fragment = (await readFile("crates/workspace/tests/workspace/link_v1.txt", "utf8")).trim();
+  const fragment = (await readFile("crates/document/tests/document/link_v1.txt", "utf8")).trim();
   const record = `{"version":1,"savedAt":1768478400000,"title":"Widget","preview":"return","fragment":"${fragment}"}`;
   const origins = [{ origin: new URL(site.url).origin, localStorage: [{ name: "healthpad.workspace.1", value: record }] }];
   await expectVerdict(await open(t, { storageState: { cookies: [], origins } }), "Healthy", "café");

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::utils::{history, window};
-use healthpad_workspace::{LinkError, Workspace};
+use healthpad_ide::{LinkError, Workspace};
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::address::{self, use_address_bar};
+use crate::catalogs::use_catalogs;
 use crate::examples;
 use crate::judging::use_verdict;
 use crate::panes::cases::CaseStrip;
@@ -14,11 +15,11 @@ use crate::panes::footer::Footer;
 use crate::panes::notices::Notices;
 use crate::panes::resource::ResourcePane;
 use crate::panes::script::ScriptPane;
-use crate::panes::systems::{LuaOnly, SystemOffer};
+use crate::panes::systems::SystemOffer;
 use crate::panes::title_bar::TitleBar;
 use crate::panes::verdict::VerdictPane;
 use crate::panes::warnings::Warnings;
-use crate::shelf::use_shelf;
+use crate::pasting::Pasting;
 use crate::state::{Action, Notice, State};
 use crate::storage::{Opened, Saver, use_autosave};
 use crate::store::{AppState, Store};
@@ -31,7 +32,7 @@ pub fn App() -> Html {
     use_verdict(&state, &store);
     use_autosave(&state, &store);
     use_address_bar(&state, &store);
-    use_shelf(&state, &store);
+    use_catalogs(&state, &store);
 
     html! {
         <ContextProvider<Store> context={store}>
@@ -39,7 +40,7 @@ pub fn App() -> Html {
             <TitleBar />
             <main>
                 <Notices />
-                <LuaOnly><ConfigBar /></LuaOnly>
+                <ConfigBar />
                 <SystemOffer />
                 <div class="panes">
                     <ScriptPane />
@@ -55,6 +56,7 @@ pub fn App() -> Html {
                 </div>
             </main>
             <Footer />
+            <Pasting />
         </ContextProvider<AppState>>
         </ContextProvider<Store>>
     }

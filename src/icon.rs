@@ -1,6 +1,6 @@
 //! Line icons, each one SVG path on a 24 by 24 grid.
 
-use healthpad_workspace::Status;
+use healthpad_ide::Status;
 use yew::prelude::*;
 
 macro_rules! circled {

@@ -1,14 +1,13 @@
 //! Asks for the verdict whenever the workspace changes.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use healthpad_workspace::Report;
-use healthpad_workspace::cel::Account;
-use healthpad_workspace::config::Looked;
-use jobs::cel::JudgeCel;
-use jobs::config::{Cluster, LookUp};
-use jobs::judge::Judge;
+use healthpad_ide::Shown;
+use healthpad_ide::catalog::Catalog;
+use healthpad_ide::quick::Request;
+use jobs::verdict::{FullVerdict, QuickVerdict};
 use yew::prelude::*;
 
 use crate::panes::trace;
@@ -19,24 +18,19 @@ use crate::store::Store;
 /// How long the panes wait for the answer to a key before they render without it.
 const LATE_MS: u32 = 50;
 
-/// A larger text is left to the lookup, whose worker has to read it anyway. That halves the memory.
-const LARGE_BYTES: usize = 1 << 20;
-
 thread_local! {
-    static ASKED: RefCell<Option<Question>> = RefCell::default();
+    static ASKED: RefCell<Option<Asked>> = RefCell::default();
 }
 
 /// All that an answer depends on.
 #[derive(Clone, PartialEq)]
-struct Question {
+struct Asked {
     revision: u32,
     in_full: bool,
-    /// Only if the check is left to the lookup.
-    cluster: Option<Cluster>,
+    /// Only an answer tells that a text holds several resources, and so needs the lookup.
+    has_more: bool,
+    bundled: Option<Rc<Catalog>>,
 }
-
-/// A report, with what the lookup or a CEL system adds to it.
-type Parts = (Report, Option<Looked>, Option<Account>);
 
 #[hook]
 pub fn use_verdict(state: &State, store: &Store) {
@@ -52,58 +46,40 @@ pub fn use_verdict(state: &State, store: &Store) {
 
 /// Does nothing if the verdict on this state has been asked for.
 pub fn ask(state: &State, store: &Store) {
-    // Only an answer tells that a text holds several resources.
-    let has_more = state.report().is_some_and(|report| report.has_more);
-    let is_cel = state.workspace.settings.system.is_some();
-    let is_large = state.workspace.file(state.workspace.shown_resource()).len() > LARGE_BYTES;
-    let by_lookup = !is_cel && (has_more || is_large || state.workspace.needs_lookup());
-    let question = Question {
+    let has_lookup = state.workspace.system().features.lookup;
+    let asked = Asked {
         revision: state.revision,
         in_full: state.tab == Some(trace::TAB),
-        cluster: by_lookup.then(|| state.cluster()),
+        has_more: has_lookup && state.shown().is_some_and(|shown| shown.has_more),
+        bundled: state.catalogs.bundled.clone(),
     };
-    if ASKED.replace(Some(question.clone())).as_ref() == Some(&question) {
+    if ASKED.replace(Some(asked.clone())).as_ref() == Some(&asked) {
         return;
     }
-    match question.cluster {
-        Some(cluster) => {
-            let listener = listener(state, store, |(report, looked)| (report, looked, None));
-            scheduler::judge(LookUp(cluster), listener)
-        }
-        None if is_cel => {
-            let (workspace, now) = (state.workspace.clone(), state.now());
-            let listener = listener(state, store, |(report, account)| (report, None, account));
-            scheduler::judge(JudgeCel { workspace, now }, listener)
-        }
-        None => {
-            let (request, in_full) = (state.request(), question.in_full);
-            let listener = listener(state, store, |report| (report, None, None));
-            scheduler::judge(Judge { request, in_full }, listener)
-        }
+    let in_full = asked.in_full;
+    let quick = (!asked.has_more).then(|| Request::of(&state.workspace, state.real_time));
+    match quick.flatten() {
+        Some(request) => scheduler::judge(
+            QuickVerdict { request, in_full },
+            listener(state, store, true),
+        ),
+        None => scheduler::judge(
+            FullVerdict(state.lookup_question()),
+            listener(state, store, false),
+        ),
     }
 }
 
-fn listener<T: 'static>(
-    state: &State,
-    store: &Store,
-    parts: fn(T) -> Parts,
-) -> Callback<Progress<T>> {
+fn listener(state: &State, store: &Store, is_quick: bool) -> Callback<Progress<Shown>> {
     let (revision, workspace, now) = (state.revision, state.workspace.clone(), state.now());
-    store.on(move |progress: Progress<T>| match progress {
+    store.on(move |progress: Progress<Shown>| match progress {
         Progress::Slow | Progress::Partly(..) => Action::RunIsSlow,
-        Progress::Done(answer) => {
-            let (report, looked, account) = match answer.map(parts) {
-                Ok((report, looked, account)) => (Ok(report), looked, account),
-                Err(cause) => (Err(cause), None, None),
-            };
-            Action::Answered(Answer {
-                revision,
-                workspace: workspace.clone(),
-                now,
-                report,
-                looked,
-                account,
-            })
-        }
+        Progress::Done(shown) => Action::Answered(Answer {
+            revision,
+            workspace: workspace.clone(),
+            now,
+            is_provisional: is_quick && shown.as_ref().is_ok_and(|shown| shown.has_more),
+            shown,
+        }),
     })
 }

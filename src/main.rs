@@ -2,6 +2,7 @@
 
 mod address;
 mod app;
+mod catalogs;
 mod editor;
 mod examples;
 mod icon;
@@ -10,7 +11,6 @@ mod link_file;
 mod panes;
 mod pasting;
 mod scheduler;
-mod shelf;
 mod state;
 mod storage;
 mod store;

@@ -1,17 +1,13 @@
 //! The page's one state value, and every way in which it changes.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
-use healthpad_workspace::cel::Account;
-use healthpad_workspace::config::Looked;
-use healthpad_workspace::{CaseId, Input, Report, Request, System, Workspace};
-use jobs::config::Cluster;
+use healthpad_ide::paste::{Effect, Event, Memory};
+use healthpad_ide::{CaseId, Provenance, Question, Report, Shown, SystemInfo, Workspace};
 use yew::prelude::*;
 
-use crate::panes::config::opening::adopt_edit;
-use crate::pasting::{is_paste, is_pasted_over};
-use crate::shelf::Shelf;
+use crate::catalogs::Catalogs;
+use crate::examples::EXAMPLES;
 
 pub type StateHandle = UseReducerHandle<State>;
 
@@ -20,10 +16,8 @@ pub struct State {
     pub workspace: Workspace,
     /// Whether the workspace holds the user's own work, and not only an example or a link.
     pub edited: bool,
-    /// Whether the resource last changed at a stroke, and not by typing.
-    pub pasted: bool,
-    /// A file's name, and what it held before it was last pasted over.
-    pub pasted_over: Option<(String, Arc<[u8]>)>,
+    /// What earlier pastes tell about the next.
+    pub memory: Memory,
     /// The address bar's fragment. It is dropped once it no longer describes the workspace.
     pub fragment: Option<Rc<str>>,
     /// Counts changes to the workspace.
@@ -43,8 +37,7 @@ pub struct State {
     /// The name of the open details tab.
     pub tab: Option<&'static str>,
     pub notice: Option<Notice>,
-    /// Catalogues. `shelf.bundled` is what lookups take for Argo CD's bundled checks.
-    pub shelf: Shelf,
+    pub catalogs: Catalogs,
     /// The case last picked, which tells apart those that share a file.
     pub case: Option<CaseId>,
 }
@@ -56,11 +49,9 @@ pub struct Answer {
     pub workspace: Workspace,
     pub now: i64,
     /// The error is a fault of healthpad's or the browser's, never of the user's texts.
-    pub report: Result<Report, String>,
-    /// How the check was found, if that was left to the lookup.
-    pub looked: Option<Looked>,
-    /// What a CEL system says beyond the report.
-    pub account: Option<Account>,
+    pub shown: Result<Shown, String>,
+    /// Whether it only tells that the text holds several resources, which takes the lookup.
+    pub is_provisional: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -83,25 +74,22 @@ pub enum Action {
         workspace: Workspace,
         edited: bool,
     },
-    /// The user typed in a file's editor.
-    Edit {
-        file: String,
-        text: String,
-    },
+    /// A paste, a drop or an edit.
+    Paste(Event),
     /// Any other change of the user's to files or settings. The editors follow it, undoably.
     Change(Box<dyn FnOnce(&mut Workspace)>),
-    ShowResource(String),
+    /// A file, and one of several resources in it.
+    ShowResource(String, Option<usize>),
     ShowCase(CaseId),
     /// One of several resources in the file on show.
     ShowItem(usize),
-    /// None is Argo CD.
-    ShowSystem(Option<System>),
+    ShowSystem(&'static SystemInfo),
     SetOpenLibs(bool),
     SetClock(Option<i64>),
     SetFragment(Option<Rc<str>>),
     ShowTab(Option<&'static str>),
-    /// Use the functions of `shelf`.
-    Shelf(Box<dyn FnOnce(&mut Shelf)>),
+    /// Use the functions of `catalogs`.
+    Catalogs(Box<dyn FnOnce(&mut Catalogs)>),
     /// The answer to a key is late, so the panes render without it.
     AnswerIsLate,
     RunIsSlow,
@@ -137,7 +125,7 @@ impl Reducible for State {
 impl State {
     /// The newest report, which may be about an older text. Show this, so that nothing flickers.
     pub fn report(&self) -> Option<&Report> {
-        self.answer.as_ref()?.report.as_ref().ok()
+        Some(&self.shown()?.report)
     }
 
     /// The report on the workspace as it is. Use this for spans, which an edit outdates.
@@ -146,47 +134,38 @@ impl State {
         self.report().filter(|_| is_current)
     }
 
-    /// How the newest report's check was found.
-    pub fn looked(&self) -> Option<&Looked> {
-        self.answer.as_ref()?.looked.as_ref()
+    pub fn shown(&self) -> Option<&Shown> {
+        self.answer.as_ref()?.shown.as_ref().ok()
     }
 
-    pub fn cluster(&self) -> Cluster {
-        Cluster {
-            workspace: self.workspace.clone(),
-            bundled: self
-                .shelf
-                .bundled
-                .as_ref()
-                .map(|catalog| catalog.files.clone()),
-            now: self.now(),
+    /// How the newest report's check was found, if that was left to the lookup.
+    pub fn provenance(&self) -> Option<&Provenance> {
+        self.report()?.provenance.as_ref()
+    }
+
+    pub fn question(&self) -> Question {
+        Question {
+            is_example: EXAMPLES.with_script_of(&self.workspace).is_some(),
+            ..Question::new(self.workspace.clone(), self.real_time)
         }
     }
 
-    /// The script and the resource on show.
-    pub fn request(&self) -> Request {
-        let shown = self.workspace.shown_resource();
-        Request {
-            explain: true,
-            ..self.workspace.request(shown, self.real_time)
+    /// With the bundled scripts if the lookup may need them. They are much to send after each key.
+    pub fn lookup_question(&self) -> Question {
+        let has_lookup = self.workspace.system().features.lookup;
+        let bundled = self.catalogs.bundled.as_ref().filter(|_| has_lookup);
+        Question {
+            bundled: bundled.map(|catalog| catalog.files.clone()),
+            ..self.question()
         }
     }
 
-    /// The name of the file on show as one of a request's texts.
-    pub fn file_of(&self, input: Input) -> &str {
-        self.workspace.file_in(input)
-    }
-
-    /// The file that the explanation's spans are in. Eno's expressions may be on the resource.
+    /// The file that the explanation's spans are in. A check may ride on its resource.
     pub fn explained_file(&self) -> &str {
-        self.file_of(
-            self.account()
-                .map_or(Input::Script, |account| account.source),
-        )
-    }
-
-    pub fn account(&self) -> Option<&Account> {
-        self.answer.as_ref()?.account.as_ref()
+        let explanation = self.report().and_then(|report| report.explanation.as_ref());
+        let file = explanation.map(|why| why.file.as_str());
+        file.filter(|file| !file.is_empty())
+            .unwrap_or(self.workspace.check_file())
     }
 
     /// The time that scripts see.
@@ -195,63 +174,53 @@ impl State {
     }
 
     pub fn apply(&mut self, action: Action) {
-        let (was_answered, replaced) = (self.current_report().is_some(), self.replaced);
-        let is_edit = matches!(&action, Action::Edit { file, text } if !is_paste(self.workspace.file(file), text.as_bytes()));
-        self.act(action);
-        let is_key = is_edit && was_answered && self.replaced == replaced;
+        let was_answered = self.current_report().is_some();
+        let is_key = self.act(action) == Effect::Typed && was_answered;
         self.rendered += u32::from(!is_key);
         // Another system's answer says nothing of the check on show.
-        let system = self.workspace.settings.system;
+        let system = &self.workspace.settings.system;
         self.answer
-            .take_if(|answer| answer.workspace.settings.system != system);
+            .take_if(|answer| answer.workspace.settings.system != *system);
     }
 
-    fn act(&mut self, action: Action) {
+    fn paste(&mut self, event: Event) -> Effect {
+        let effect = self.memory.apply(&mut self.workspace, event);
+        if effect != Effect::None {
+            self.change();
+            self.edited = true;
+        }
+        self.replaced += u32::from(effect == Effect::Replaced);
+        effect
+    }
+
+    /// Only a paste tells its effect.
+    fn act(&mut self, action: Action) -> Effect {
         match action {
             Action::Open { workspace, edited } => {
                 *self.change() = workspace;
                 self.edited = edited;
                 self.opened += 1;
-                self.pasted = false;
-                self.pasted_over = None;
+                self.memory = Memory::new(EXAMPLES);
                 self.notice = None;
             }
-            Action::Edit { file, text } => {
-                if file == self.workspace.shown_resource() {
-                    self.pasted = is_paste(self.workspace.file(&file), text.as_bytes());
-                }
-                if let Some(before) = self.workspace.files.get(&file)
-                    && is_pasted_over(before, text.as_bytes())
-                {
-                    self.pasted_over = Some((file.clone(), before.clone()));
-                }
-                match adopt_edit(self.change(), &file, &text) {
-                    true => self.replaced += 1,
-                    false => self.workspace.set_file(&file, text),
-                }
-                self.edited = true;
-            }
+            Action::Paste(event) => return self.paste(event),
             Action::Change(change) => {
                 change(self.change());
-                self.pasted = true;
                 self.edited = true;
                 self.replaced += 1;
             }
-            Action::ShowResource(file) => {
-                self.change().settings.resource = Some(file);
-                self.workspace.settings.item = None;
-            }
+            Action::ShowResource(file, item) => self.change().show_resource(file, item),
             Action::ShowItem(item) => self.change().settings.item = Some(item),
             Action::ShowCase(id) => {
-                self.apply(Action::ShowResource(id.file.clone()));
+                self.apply(Action::ShowResource(id.file.clone(), None));
                 self.case = Some(id);
             }
-            Action::ShowSystem(system) => self.change().settings.system = system,
+            Action::ShowSystem(system) => self.change().show_system(system),
             Action::SetOpenLibs(open) => self.change().settings.open_libs = open,
             Action::SetClock(now) => self.change().settings.now = now,
             Action::SetFragment(fragment) => self.fragment = fragment,
             Action::ShowTab(tab) => self.tab = tab,
-            Action::Shelf(change) => change(&mut self.shelf),
+            Action::Catalogs(change) => change(&mut self.catalogs),
             Action::AnswerIsLate => {}
             Action::RunIsSlow => self.slow = true,
             Action::Answered(answer) => {
@@ -269,6 +238,7 @@ impl State {
                     .take_if(|notice| matches!(notice, Notice::Unsaved(_))),
             ),
         }
+        Effect::None
     }
 
     fn change(&mut self) -> &mut Workspace {

@@ -5,11 +5,10 @@
 use std::sync::LazyLock;
 
 use base64::Engine;
-use healthpad_argo::{Check, Settings, Why, config::Config, lint};
-use healthpad_cel::{Options, System};
+use healthpad_argo::{HealthScript, Settings, config::Config, lint};
+use healthpad_ide::{Folder, Form, Ide, Setup, TextFile, Workspace, systems};
 use healthpad_lua::{Input, Libraries, Script};
 use healthpad_manifest::{first_document, resources, to_yaml};
-use healthpad_workspace::{Folder, Workspace};
 use serde_json::{Value, json};
 
 const RESOURCE: &str = include_str!("../../examples/example.com/Widget/testdata/ready.yaml");
@@ -43,14 +42,16 @@ fn yaml(text: &str) {
 /// Tracing changes no verdict.
 fn lua(text: &str) {
     let _ = lint::lint(text, lint::Options::default());
-    let Ok(check) = Check::new(text) else { return };
+    let Ok(check) = HealthScript::new(text) else {
+        return;
+    };
     let settings = Settings {
         open_libs: true,
         now: 0,
     };
-    let (assessment, trace) = check.trace(&OBJECT, settings);
+    let (assessment, _) = check.trace(&OBJECT, settings);
     assert_eq!(assessment, check.assess(&OBJECT, settings));
-    Why::of(&assessment, &trace, &OBJECT);
+    explain(systems::default().id, text);
 }
 
 /// The lines of the text are a pattern, a subject and a replacement.
@@ -74,13 +75,13 @@ fn cel(text: &str) {
     let identity = json!({ "group": "example.com", "resource": "widgets", "name": "demo" });
     let rule = json!({ "condition": "Ready", "type": "CEL", "celExpressions": [text] });
     let checks = [
-        (System::Eno, json!({ "eno.azure.io/readiness": text })),
+        ("eno", json!({ "eno.azure.io/readiness": text })),
         (
-            System::Flux,
+            "flux",
             json!({ "healthCheckExprs": [{ "apiVersion": "example.com/v1", "kind": "Widget", "current": text }] }),
         ),
         (
-            System::Ocm,
+            "ocm",
             json!({ "kind": "ManifestWork", "spec": {
                 "workload": { "manifests": [*OBJECT] },
                 "manifestConfigs": [{ "resourceIdentifier": identity, "conditionRules": [rule] }],
@@ -88,11 +89,20 @@ fn cel(text: &str) {
         ),
     ];
     for (system, check) in checks {
-        let options = Options {
-            now: 0,
-            trace: true,
-        };
-        healthpad_cel::evaluate(system, &to_yaml(&check), RESOURCE, options).for_each(drop);
+        explain(system, &to_yaml(&check));
+    }
+}
+
+/// Judges the resource, with all that a system can say about why.
+fn explain(system: &str, check: &str) {
+    let system = systems::find(system).unwrap();
+    let setup = Setup {
+        open_libs: Some(true),
+        ..Setup::bare(system, Some(TextFile::new("check", check)), 0)
+    };
+    let resource = TextFile::new("resource", RESOURCE);
+    if let Ok((_, verdicts)) = Ide::whole().judge(&setup, &resource, true, Form::Sections) {
+        verdicts.for_each(drop);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Answers `static/editor/assist.ts`, by asking a worker.
 
-use healthpad_workspace::{Span, Workspace};
+use healthpad_ide::{Span, Workspace};
 use jobs::writing::{Complete, Describe};
 use serde::Serialize;
 use wasm_bindgen::closure::Closure;

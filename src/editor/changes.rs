@@ -1,6 +1,6 @@
 //! Edits as the editor takes them. Unlike a new text, they leave the cursor and the scrolling alone.
 
-use healthpad_workspace::lint::Edit;
+use healthpad_ide::Edit;
 use serde::Serialize;
 
 use super::positions::Positions;

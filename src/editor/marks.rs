@@ -1,12 +1,13 @@
 //! What features draw in the editors. Each has a layer of its own, and none disturbs another.
 
-use healthpad_workspace::{Span, lint};
+use healthpad_ide::{Diagnostic, Fix, ScriptError, Severity, Span, line_span};
 use serde::Serialize;
 use yew::prelude::*;
 
 use super::changes::{Change, changes};
 use super::positions::Positions;
 use super::registry;
+use crate::panes::text::shortened;
 use crate::store::use_app_state;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,11 +25,11 @@ pub enum Look {
     Problem { severity: Severity, message: String },
     /// A problem whose message has `backticks`, with the name of its rule and buttons that fix it.
     Finding {
-        severity: lint::Severity,
+        severity: Severity,
         message: String,
         source: String,
         #[serde(skip)]
-        fixes: Vec<lint::Fix>,
+        fixes: Vec<Fix>,
     },
     /// A class on the text, and a tooltip unless the title is empty.
     Text { class: &'static str, title: String },
@@ -40,11 +41,36 @@ pub enum Look {
     Note { class: &'static str, text: String },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Severity {
-    Error,
-    Warning,
+impl Mark {
+    /// None for a diagnostic without a place.
+    pub fn of(diagnostic: &Diagnostic) -> Option<Mark> {
+        let hint = diagnostic
+            .hint
+            .as_deref()
+            .unwrap_or_default()
+            .replace('`', "");
+        let look = Look::Problem {
+            severity: diagnostic.severity,
+            message: shortened(format!("{}\n{hint}", diagnostic.message).trim_end()),
+        };
+        Some(Mark {
+            span: diagnostic.span()?,
+            look,
+        })
+    }
+
+    /// None for an error without a line.
+    pub fn of_error(error: &ScriptError, script: &str) -> Option<Mark> {
+        let span = error
+            .span
+            .clone()
+            .or_else(|| line_span(script, error.line?))?;
+        let look = Look::Problem {
+            severity: Severity::Error,
+            message: shortened(&error.text),
+        };
+        Some(Mark { span, look })
+    }
 }
 
 #[derive(Serialize)]

@@ -10,12 +10,13 @@ mod registry;
 use std::rc::Rc;
 
 use gloo::utils::document;
-use healthpad_workspace::{MAX_TEXT_BYTES, Workspace};
+use healthpad_ide::paste::Event;
+use healthpad_ide::{MAX_TEXT_BYTES, Workspace};
 use wasm_bindgen::closure::Closure;
 use yew::prelude::*;
 
 use self::binding::{Ask, CodeMirror};
-pub use self::marks::{Look, Mark, Severity, use_marks};
+pub use self::marks::{Look, Mark, use_marks};
 pub use self::registry::{edit, reveal};
 use crate::judging;
 use crate::state::Action;
@@ -59,7 +60,7 @@ pub fn Editor(props: &Props) -> Html {
         View::new(props, store.clone(), workspace, move |text| {
             let (file, state) = latest.borrow().clone();
             let replaced = state.replaced;
-            store.dispatch(Action::Edit { file, text });
+            store.dispatch(Action::Paste(Event::Edited { file, text }));
             // At once, so that the worker runs while the editor draws the key.
             judging::ask(&state, &store);
             state.replaced == replaced

@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use healthpad_workspace::Span;
-use healthpad_workspace::lint::Edit;
+use healthpad_ide::Edit;
+use healthpad_ide::Span;
 
 use super::binding::CodeMirror;
 use super::changes::changes;

@@ -1,24 +1,29 @@
-use healthpad_workspace::actions::{Menu, Setup, Trial};
+use healthpad_ide::actions::{Menu, Trial};
+use healthpad_ide::{Ide, Question};
 use serde::{Deserialize, Serialize};
 
 use crate::Job;
 
 /// The actions that the resource on show offers.
-#[derive(PartialEq, Serialize, Deserialize)]
-pub struct ListActions(pub Setup);
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ListActions {
+    pub question: Question,
+    /// The name of the catalogue that the question's bundled scripts are from.
+    pub catalog: String,
+}
 
 impl Job for ListActions {
     type Answer = Result<Menu, String>;
 
-    fn run(self) -> Self::Answer {
-        self.0.menu()
+    fn run(self, ide: Ide) -> Self::Answer {
+        ide.menu(&self.question, &self.catalog)
     }
 }
 
 /// What one of them would do.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct TryAction {
-    pub setup: Setup,
+    pub among: ListActions,
     pub name: String,
     pub params: Vec<(String, String)>,
 }
@@ -27,8 +32,9 @@ impl Job for TryAction {
     /// With the name, since the newest answer may be about another action.
     type Answer = (String, Option<Trial>);
 
-    fn run(self) -> Self::Answer {
-        let trial = self.setup.try_action(&self.name, &self.params);
+    fn run(self, ide: Ide) -> Self::Answer {
+        let ListActions { question, catalog } = &self.among;
+        let trial = ide.trial(question, catalog, &self.name, &self.params);
         (self.name, trial)
     }
 }

@@ -1,25 +1,21 @@
-use healthpad_workspace::{CaseEdit, Cases, Workspace};
+use healthpad_ide::{CaseEdit, Cases, Ide, Question, Workspace};
 use serde::{Deserialize, Serialize};
 
-use crate::Job;
-use crate::cel::worker_for;
+use crate::{Job, worker_for};
 
 /// Every case's verdict, and what they cover of the script together.
 #[derive(PartialEq, Serialize, Deserialize)]
-pub struct RunCases {
-    pub workspace: Workspace,
-    pub real_time: i64,
-}
+pub struct RunCases(pub Question);
 
 impl Job for RunCases {
     type Answer = Cases;
 
     fn worker(&self) -> &'static str {
-        worker_for(&self.workspace)
+        worker_for(&self.0.workspace)
     }
 
-    fn run(self) -> Cases {
-        Cases::of_lua(&self.workspace, self.real_time)
+    fn run(self, ide: Ide) -> Self::Answer {
+        ide.cases(&self.0)
     }
 }
 
@@ -33,7 +29,23 @@ pub struct EditCases {
 impl Job for EditCases {
     type Answer = Result<Workspace, String>;
 
-    fn run(self) -> Self::Answer {
+    fn run(self, _: Ide) -> Self::Answer {
         self.workspace.with_edit(&self.suite, &self.edit)
+    }
+}
+
+/// The workspace with only the fields that its check reads, or why that cannot be.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Trim(pub Question);
+
+impl Job for Trim {
+    type Answer = Result<Workspace, String>;
+
+    fn worker(&self) -> &'static str {
+        worker_for(&self.0.workspace)
+    }
+
+    fn run(self, ide: Ide) -> Self::Answer {
+        ide.trim(&self.0).map_err(|error| error.to_string())
     }
 }

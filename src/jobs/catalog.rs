@@ -1,7 +1,8 @@
 use std::collections::BTreeMap;
 
-use healthpad_workspace::catalog::{self, Tally, Upgrade};
-use healthpad_workspace::{Folder, Workspace};
+use healthpad_ide::suites::Tally;
+use healthpad_ide::upgrade::Upgrade;
+use healthpad_ide::{Folder, Ide, Workspace};
 use serde::{Deserialize, Serialize};
 
 use crate::Job;
@@ -17,8 +18,8 @@ pub struct TestChecks {
 impl Job for TestChecks {
     type Answer = BTreeMap<String, Tally>;
 
-    fn run(self) -> Self::Answer {
-        catalog::test(&self.files, &self.checks, self.now)
+    fn run(self, ide: Ide) -> Self::Answer {
+        ide.tally(&self.files, &self.checks, self.now)
     }
 }
 
@@ -32,7 +33,7 @@ pub struct OpenCheck {
 impl Job for OpenCheck {
     type Answer = Workspace;
 
-    fn run(self) -> Workspace {
+    fn run(self, _: Ide) -> Workspace {
         self.files.open(&self.check)
     }
 }
@@ -49,7 +50,7 @@ pub struct CompareCatalogs {
 impl Job for CompareCatalogs {
     type Answer = Upgrade;
 
-    fn run(self) -> Upgrade {
-        Upgrade::between(&self.old, &self.new, &self.workspace, self.now)
+    fn run(self, ide: Ide) -> Upgrade {
+        ide.upgrade(&self.old, &self.new, &self.workspace, self.now)
     }
 }

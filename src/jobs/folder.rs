@@ -1,4 +1,4 @@
-use healthpad_workspace::{Folder, FolderError, Workspace};
+use healthpad_ide::{Folder, FolderError, Ide, Workspace};
 use serde::{Deserialize, Serialize};
 
 use crate::Job;
@@ -38,7 +38,7 @@ impl OpenFolder {
 impl Job for OpenFolder {
     type Answer = Result<Found, String>;
 
-    fn run(self) -> Self::Answer {
+    fn run(self, _: Ide) -> Self::Answer {
         let folder = self.folder().map_err(|error| error.to_string())?;
         let checks = folder.checks();
         Ok(Found {
@@ -60,7 +60,7 @@ pub struct ExportZip(pub Workspace);
 impl Job for ExportZip {
     type Answer = Result<(String, Vec<u8>), String>;
 
-    fn run(self) -> Self::Answer {
+    fn run(self, _: Ide) -> Self::Answer {
         Ok((self.0.folder(), self.0.to_zip()?))
     }
 }

@@ -6,14 +6,14 @@ pub mod native;
 pub mod actions;
 pub mod cases;
 pub mod catalog;
-pub mod cel;
 pub mod config;
 pub mod folder;
-pub mod judge;
-pub mod trim;
-pub mod what_if;
+pub mod panes;
+pub mod search;
+pub mod verdict;
 pub mod writing;
 
+use healthpad_ide::{Ide, Workspace};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -25,15 +25,21 @@ pub trait Job: Serialize + DeserializeOwned + PartialEq + 'static {
     type Answer: Serialize + DeserializeOwned + 'static;
 
     /// The name of a file in `src/workers/`.
-    const WORKER: &str = "analysis";
-
-    /// For a job that two workers serve, each for its own language.
     fn worker(&self) -> &'static str {
-        Self::WORKER
+        worker_with(true)
     }
 
     /// A worker may be replaced between any two runs, so the request must hold all that this needs.
-    fn run(self) -> Self::Answer;
+    fn run(self, ide: Ide) -> Self::Answer;
+}
+
+/// The worker that has the system on show.
+fn worker_for(workspace: &Workspace) -> &'static str {
+    worker_with(workspace.system().runs_lua())
+}
+
+fn worker_with(lua: bool) -> &'static str {
+    if lua { "analysis" } else { "cel" }
 }
 
 /// How a job is known in messages. The page and its workers always come from one build.
@@ -55,19 +61,15 @@ pub fn report_progress(done: usize, all: usize) {
     ));
 }
 
-/// Makes a binary the worker for the jobs listed. `Job => function` answers one in another way.
+/// Makes a binary the worker for the jobs listed, with the systems of one [`Ide`].
 #[macro_export]
 macro_rules! serve {
-    ($($job:ty),+ $(,)?) => {
-        $crate::serve! { $($job => $crate::Job::run),+ }
-    };
-    ($($job:ty => $run:path),+ $(,)?) => {
+    ($ide:expr; $($job:ty),+ $(,)?) => {
         #[wasm_bindgen::prelude::wasm_bindgen]
         pub fn answer(name: &str, request: &[u8]) -> Result<Vec<u8>, wasm_bindgen::JsError> {
             $(if name == $crate::name::<$job>() {
                 let job: $job = postcard::from_bytes(request)?;
-                let answer: <$job as $crate::Job>::Answer = $run(job);
-                return Ok(postcard::to_stdvec(&answer)?);
+                return Ok(postcard::to_stdvec(&$crate::Job::run(job, $ide))?);
             })+
             Err(wasm_bindgen::JsError::new(&format!("this worker does not serve {name}")))
         }

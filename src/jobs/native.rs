@@ -1,5 +1,11 @@
 //! A worker built natively, so that `differential/wasm.js` can compare its wasm with it.
 
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_macros,
+    reason = "its requests come through a pipe"
+)]
+
 use wasm_bindgen::JsError;
 
 use crate::Job;
@@ -21,7 +27,7 @@ pub fn serve(jobs: &[(&str, Encode)], answer: Answer) {
         }
     };
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(healthpad_workspace::STACK_BYTES);
+        let thread = std::thread::Builder::new().stack_size(healthpad_ide::STACK_BYTES);
         thread
             .spawn_scoped(scope, serve)
             .expect("a thread can be started");

@@ -1,33 +1,31 @@
-//! Lint and writing help for the script.
+//! Lint and writing help for the check.
 
-use healthpad_workspace::assist::{self, Completion, Hover};
-use healthpad_workspace::lint::{self, Edit, Finding};
-use healthpad_workspace::{Workspace, formatting};
+use healthpad_ide::lint::Linter;
+use healthpad_ide::{Completion, Diagnostic, Edit, Hover, Ide, TextFile, Workspace, formatting};
 use serde::{Deserialize, Serialize};
 
-use crate::Job;
-use crate::cel::worker_for;
+use crate::{Job, worker_for};
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Lint(pub Workspace);
 
 impl Job for Lint {
-    type Answer = Vec<Finding>;
+    type Answer = Vec<Diagnostic>;
 
-    fn run(self) -> Self::Answer {
-        lint::findings(&self.0)
+    fn run(self, _: Ide) -> Self::Answer {
+        Linter::of(&self.0).findings(&self.0.text_file(Workspace::SCRIPT))
     }
 }
 
-/// The text of an action or discovery script.
+/// The name and the text of an action or discovery script.
 #[derive(PartialEq, Serialize, Deserialize)]
-pub struct LintAction(pub String);
+pub struct LintAction(pub String, pub String);
 
 impl Job for LintAction {
-    type Answer = Vec<Finding>;
+    type Answer = Vec<Diagnostic>;
 
-    fn run(self) -> Self::Answer {
-        lint::action_findings(&self.0)
+    fn run(self, _: Ide) -> Self::Answer {
+        Linter::default().findings(&TextFile::new(self.0, self.1))
     }
 }
 
@@ -38,12 +36,12 @@ pub struct FixAll(pub Workspace);
 impl Job for FixAll {
     type Answer = Vec<Edit>;
 
-    fn run(self) -> Self::Answer {
-        lint::safe_edits(&self.0)
+    fn run(self, _: Ide) -> Self::Answer {
+        Linter::of(&self.0).safe_edits(&self.0.text_file(Workspace::SCRIPT))
     }
 }
 
-/// At a byte offset of the script.
+/// At a byte offset of the check.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Complete(pub Workspace, pub usize);
 
@@ -54,12 +52,12 @@ impl Job for Complete {
         worker_for(&self.0)
     }
 
-    fn run(self) -> Self::Answer {
-        assist::complete(&self.0, self.1)
+    fn run(self, ide: Ide) -> Self::Answer {
+        ide.complete(&self.0, self.1)
     }
 }
 
-/// At a byte offset of the script.
+/// At a byte offset of the check.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Describe(pub Workspace, pub usize);
 
@@ -70,8 +68,8 @@ impl Job for Describe {
         worker_for(&self.0)
     }
 
-    fn run(self) -> Self::Answer {
-        assist::hover(&self.0, self.1)
+    fn run(self, ide: Ide) -> Self::Answer {
+        ide.hover(&self.0, self.1)
     }
 }
 
@@ -82,7 +80,7 @@ pub struct BeforeFormat(pub String);
 impl Job for BeforeFormat {
     type Answer = Result<(), String>;
 
-    fn run(self) -> Self::Answer {
+    fn run(self, _: Ide) -> Self::Answer {
         formatting::admit(&self.0)
     }
 }
@@ -97,7 +95,7 @@ pub struct AfterFormat {
 impl Job for AfterFormat {
     type Answer = Result<Vec<Edit>, String>;
 
-    fn run(self) -> Self::Answer {
+    fn run(self, _: Ide) -> Self::Answer {
         formatting::adopt(&self.script, &self.formatted)
     }
 }

@@ -1,14 +1,13 @@
-//! The Compare tab: each input on which the script and its pinned copy disagree.
+//! The Compare tab: each input on which the check and its pinned copy disagree.
 
-use healthpad_workspace::Workspace;
-use healthpad_workspace::compare::{Comparison, Difference};
-use jobs::what_if::Compare;
+use healthpad_ide::Workspace;
+use healthpad_ide::compare::{Comparison, Difference};
+use jobs::search::Compare;
 use yew::prelude::*;
 
 use super::details::Tab;
-use super::text::prose;
-use super::what_if::{CUT, answer, opener};
-use crate::examples::short_name;
+use super::text::{check_noun, counted, prose, resource_name};
+use super::what_if::{CUT, conclusion, opener};
 use crate::scheduler::use_job;
 use crate::state::Action;
 use crate::store::{Store, use_app_state, use_store};
@@ -18,36 +17,24 @@ pub fn CompareTab() -> Html {
     let state = use_app_state();
     let store = use_store();
     let workspace = &state.workspace;
-    let is_pinned = workspace.files.contains_key(Workspace::BEFORE);
-    let is_edited =
-        is_pinned && workspace.file(Workspace::BEFORE) != workspace.file(Workspace::SCRIPT);
-    let compared = use_job(is_edited.then(|| Compare {
-        workspace: workspace.clone(),
-        now: state.now(),
-    }));
-    if !is_pinned && workspace.file(Workspace::SCRIPT).is_empty() {
+    let (check, pinned) = (workspace.check_file(), workspace.pinned_file());
+    let is_pinned = workspace.files.contains_key(&pinned);
+    let is_edited = is_pinned && workspace.file(&pinned) != workspace.file(check);
+    let compared = use_job(is_edited.then(|| Compare(state.question())));
+    if !is_pinned && workspace.file(check).is_empty() {
         return Html::default();
     }
     let comparison = compared.answer().and_then(Option::as_ref);
-    let copy = |from: &'static str, to: &'static str| {
-        store.on(move |_| {
-            Action::change(move |workspace| {
-                let script = workspace.files.get(from).cloned().unwrap_or_default();
-                workspace.set_file(to, script);
-            })
-        })
-    };
-    let unpin =
-        store.on(|_| Action::change(|workspace| drop(workspace.files.remove(Workspace::BEFORE))));
+    let on = |change: fn(&mut Workspace)| store.on(move |_| Action::change(change));
+    let noun = check_noun(workspace.system());
     let summary = match (comparison, compared.answer()) {
-        _ if !is_pinned => {
-            "Pin the script, then edit it. Each input whose verdict changes shows here: \
-                            your resources, and the states derived from them."
-                .into()
-        }
-        _ if !is_edited => "Pinned. Edit the script to see which verdicts change.".into(),
+        _ if !is_pinned => format!(
+            "Pin the {noun}, then edit it. Each input whose verdict changes shows here: \
+             your resources, and the states derived from them."
+        ),
+        _ if !is_edited => format!("Pinned. Edit the {noun} to see which verdicts change."),
         (Some(comparison), _) => summary(comparison),
-        (None, Some(_)) => "One of the two scripts cannot be read.".into(),
+        (None, Some(_)) => format!("One of the two {noun}s cannot be read."),
         (None, None) => compared.failure().unwrap_or("Comparing…").to_owned(),
     };
     html! {
@@ -55,12 +42,12 @@ pub fn CompareTab() -> Html {
             <div class="compare-bar">
                 <p role="status">{ summary }</p>
                 if is_edited {
-                    <button class="link" onclick={copy(Workspace::BEFORE, Workspace::SCRIPT)}>{ "Go back to before" }</button>
-                    <button class="link" onclick={copy(Workspace::SCRIPT, Workspace::BEFORE)}>{ "Pin again" }</button>
+                    <button class="link" onclick={on(go_back)}>{ "Go back to before" }</button>
+                    <button class="link" onclick={on(pin)}>{ "Pin again" }</button>
                 }
                 <button
                     class={if is_pinned { "link" } else { "button small primary" }}
-                    onclick={if is_pinned { unpin } else { copy(Workspace::SCRIPT, Workspace::BEFORE) }}
+                    onclick={on(if is_pinned { unpin } else { pin })}
                 >
                     { if is_pinned { "Unpin" } else { "Pin as before" } }
                 </button>
@@ -77,6 +64,20 @@ pub fn CompareTab() -> Html {
     }
 }
 
+fn pin(workspace: &mut Workspace) {
+    let check = workspace.file(workspace.check_file()).to_vec();
+    workspace.set_file(&workspace.pinned_file(), check);
+}
+
+fn unpin(workspace: &mut Workspace) {
+    workspace.files.remove(&workspace.pinned_file());
+}
+
+fn go_back(workspace: &mut Workspace) {
+    let pinned = workspace.file(&workspace.pinned_file()).to_vec();
+    workspace.set_file(workspace.check_file(), pinned);
+}
+
 fn summary(comparison: &Comparison) -> String {
     let found = match comparison.differences.len() {
         0 => "No verdict changes".to_owned(),
@@ -84,29 +85,40 @@ fn summary(comparison: &Comparison) -> String {
         count => format!("{count} differences"),
     };
     let cut = if comparison.is_cut { CUT } else { "" };
+    let left_out = match comparison.left_out {
+        0 => String::new(),
+        count => format!(
+            " That leaves out {}, unreadable or too large.",
+            counted(count, "resource")
+        ),
+    };
     format!(
-        "{found} in {} inputs, given and derived.{cut}",
+        "{found} in {} inputs, given and derived.{cut}{left_out}",
         comparison.states
     )
 }
 
 fn row(difference: &Difference, store: &Store) -> Html {
-    let input = difference.input.clone();
+    let (input, item) = (difference.input.clone(), difference.item.as_ref());
+    let (name, position) = (
+        resource_name(&input, item),
+        item.map(|(position, _)| *position),
+    );
     let onclick = match &difference.derived {
         Some(derived) => opener(store, &derived.name, &derived.resource),
-        None => store.on(move |_| Action::ShowResource(input.clone())),
+        None => store.on(move |_| Action::ShowResource(input.clone(), position)),
     };
     html! {
         <tr>
             <td>
-                <button class="link" title="Open this input" {onclick}>{ short_name(&difference.input) }</button>
+                <button class="link" title="Open this input" {onclick}>{ name }</button>
                 if let Some(derived) = &difference.derived { { prose(&format!(" when {}", derived.change)) } }
                 if difference.similar > 0 {
                     <span class="muted">{ format!(" and {} more like it", difference.similar) }</span>
                 }
             </td>
-            <td>{ answer(&difference.before) }</td>
-            <td>{ answer(&difference.after) }</td>
+            <td>{ conclusion(&difference.before) }</td>
+            <td>{ conclusion(&difference.after) }</td>
         </tr>
     }
 }

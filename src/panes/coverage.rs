@@ -1,6 +1,6 @@
 //! What the cases reach of the script, in its gutter and in a tab.
 
-use healthpad_workspace::{Branch, Coverage, Span, Workspace, line_spans};
+use healthpad_ide::{Branch, Coverage, Span, Workspace, line_spans};
 use yew::prelude::*;
 
 use super::cases::{unrecorded, use_cases};

@@ -14,6 +14,7 @@ struct Panel(Element);
 
 #[component]
 pub fn Details() -> Html {
+    let system = use_app_state().workspace.system();
     let panel = use_memo((), |()| {
         Panel(
             document()
@@ -30,15 +31,13 @@ pub fn Details() -> Html {
                     <super::trace::TraceTab />
                     <super::findings::FindingsTab />
                     <super::systems::SideBySideTab />
-                    <super::systems::LuaOnly>
-                        <super::compare::CompareTab />
-                        <super::coverage::CoverageTab />
-                        <super::config::resources::ResourcesTab />
-                        <super::config::lookup::LookupTab />
-                        <super::config::file::ConfigTab />
-                        <super::output::OutputTab />
-                        <super::actions::ActionsTab />
-                    </super::systems::LuaOnly>
+                    if system.check.is_some() { <super::compare::CompareTab /> }
+                    if system.runs_lua() { <super::coverage::CoverageTab /> }
+                    <super::resources::ResourcesTab />
+                    <super::config::lookup::LookupTab />
+                    if system.features.lookup { <super::config::file::ConfigTab /> }
+                    <super::output::OutputTab />
+                    if system.features.actions { <super::actions::ActionsTab /> }
                 </div>
                 <Clock />
             </div>

@@ -1,7 +1,9 @@
+use healthpad_ide::{Example, Status};
 use yew::prelude::*;
 
 use super::menu::Menu;
-use crate::examples::{self, Example, Fixture};
+use super::text::short_name;
+use crate::examples::EXAMPLES;
 use crate::icon;
 use crate::storage::Opened;
 use crate::store::{Store, use_app_state, use_store};
@@ -9,7 +11,7 @@ use crate::store::{Store, use_app_state, use_store};
 #[component]
 pub fn ExamplesMenu() -> Html {
     let store = use_store();
-    let system = use_app_state().workspace.settings.system;
+    let system = use_app_state().workspace.system();
     html! {
         <>
             <button class="button" popovertarget="examples">
@@ -18,7 +20,7 @@ pub fn ExamplesMenu() -> Html {
             <Menu id="examples" label="Examples">
                 <p>{ "Pick a state to open its check. Your own work stays under Workspaces." }</p>
                 <ul class="examples">
-                    { for examples::starting_with(system).map(|example| entry(example, &store)) }
+                    { for EXAMPLES.starting_with(system).map(|example| entry(example, &store)) }
                 </ul>
             </Menu>
         </>
@@ -28,25 +30,25 @@ pub fn ExamplesMenu() -> Html {
 fn entry(example: &'static Example, store: &Store) -> Html {
     html! {
         <li>
-            <h2>{ example.kind }{ " " }<span>{ example.group }</span></h2>
+            <h2>{ example.kind }{ " " }<span>{ example.heading() }</span></h2>
             <p>{ example.description() }</p>
             <div class="states" role="group" aria-label={example.kind}>
-                { for example.fixtures.iter().map(|fixture| chip(example, fixture, store)) }
+                { for example.states().map(|state| chip(example, state, store)) }
             </div>
         </li>
     }
 }
 
-fn chip(example: &'static Example, fixture: &'static Fixture, store: &Store) -> Html {
+fn chip(example: &'static Example, (file, health): (&'static str, Status), store: &Store) -> Html {
     let store = store.clone();
     let onclick = move |_| {
-        store.open(Opened::fresh(example.workspace(fixture)));
+        store.open(Opened::fresh(example.workspace(file)));
     };
-    let status = fixture.status.as_str();
+    let status = health.as_str();
     html! {
         <button class="chip" data-status={status} title={status} popovertarget="examples" {onclick}>
-            { icon::draw(icon::of_status(fixture.status)) }
-            { examples::short_name(fixture.file) }
+            { icon::draw(icon::of_status(health)) }
+            { short_name(file) }
         </button>
     }
 }

@@ -1,21 +1,17 @@
 //! The frame around an editor: its title, its tools, and opening a file by button or by drop.
 
-use gloo::file::futures::read_as_bytes;
-use healthpad_workspace::MAX_UNPACKED_BYTES;
-use healthpad_workspace::catalog::Catalog;
 use web_sys::{FileList, HtmlInputElement};
 use yew::prelude::*;
 
-use crate::state::Action;
-use crate::store::{Store, use_store};
-use crate::{editor, icon, link_file, shelf};
+use crate::store::use_store;
+use crate::{icon, pasting};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub title: &'static str,
     pub about: AttrValue,
-    /// The workspace file that an opened file replaces.
-    pub file: String,
+    /// The workspace file that an opened file replaces. None for a pane without an editor.
+    pub file: Option<String>,
     /// Stands beside the title.
     #[prop_or_default]
     pub lead: Html,
@@ -33,7 +29,11 @@ pub fn FilePane(props: &Props) -> Html {
     let file = props.file.clone();
     let open = Callback::from(move |files: Option<FileList>| {
         if let Some(chosen) = files.and_then(|files| files.get(0)) {
-            yew::platform::spawn_local(load(chosen.into(), file.clone(), store.clone()));
+            yew::platform::spawn_local(pasting::open_file(
+                chosen.into(),
+                file.clone(),
+                store.clone(),
+            ));
         }
     });
     let onchange = {
@@ -82,45 +82,15 @@ pub fn FilePane(props: &Props) -> Html {
                 <span class="about wide-only">{ props.about.clone() }</span>
                 <div class="tools">
                     { props.tools.clone() }
-                    <button class="button small" aria-label={open_label.clone()} title={open_label} {onclick}>
-                        { icon::draw(icon::FILE) }<span class="wide-only">{ "Open" }</span>
-                    </button>
+                    if props.file.is_some() {
+                        <button class="button small" aria-label={open_label.clone()} title={open_label} {onclick}>
+                            { icon::draw(icon::FILE) }<span class="wide-only">{ "Open" }</span>
+                        </button>
+                    }
                     <input type="file" hidden=true ref={picker} {onchange} />
                 </div>
             </header>
             { props.children.clone() }
         </section>
     }
-}
-
-async fn load(chosen: gloo::file::File, file: String, store: Store) {
-    let name = chosen.name();
-    let refuse = |cause| store.report_problem(format!("{name} was not opened: {cause}."));
-    match read_text(&chosen).await {
-        Ok(text) if link_file::open(&text, &store) => {}
-        Ok(text) if Catalog::is_announced_by(text.as_bytes()) => shelf::open_file(&store, chosen),
-        Ok(text) => match editor::check_size(text.len()) {
-            Err(cause) => refuse(cause),
-            Ok(()) if super::config::opening::open_file(&name, &text, &file, &store) => {}
-            Ok(()) => store.dispatch(Action::change(move |workspace| {
-                workspace.set_file(&file, text)
-            })),
-        },
-        Err(cause) => refuse(cause),
-    }
-}
-
-pub async fn read_text(file: &gloo::file::File) -> Result<String, String> {
-    if file.size() > MAX_UNPACKED_BYTES as u64 {
-        let limit = MAX_UNPACKED_BYTES >> 20;
-        return Err(format!(
-            "it is over the workspace size limit of {limit} MiB"
-        ));
-    }
-    let bytes = read_as_bytes(file)
-        .await
-        .map_err(|_| "it is a folder, or cannot be read")?;
-    const NOT_TEXT: &str = "it is not UTF-8 text. If it is UTF-16, as PowerShell's > writes it, \
-        paste its text or save it as UTF-8";
-    Ok(String::from_utf8(bytes).map_err(|_| NOT_TEXT)?)
 }

@@ -1,6 +1,6 @@
 //! The Findings tab, and the row that each source of findings draws in it.
 
-use healthpad_workspace::{Input, line_span};
+use healthpad_ide::line_span;
 use yew::prelude::*;
 
 use super::details::Tab;
@@ -71,7 +71,7 @@ struct LineProps {
 fn LineLink(&LineProps { line }: &LineProps) -> Html {
     let state = use_app_state();
     let onclick = move |_| {
-        let file = state.file_of(Input::Script);
+        let file = state.explained_file();
         if let Some(span) = line_span(&state.workspace.text(file), line) {
             reveal(file, &span);
         }

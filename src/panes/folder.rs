@@ -3,7 +3,7 @@
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::file::futures::read_as_bytes;
 use gloo::utils::document;
-use healthpad_workspace::{Folder, FolderError, MAX_FILES, MAX_UNPACKED_BYTES, Workspace};
+use healthpad_ide::{Folder, FolderError, MAX_FILES, MAX_UNPACKED_BYTES, Question, Workspace};
 use jobs::cases::RunCases;
 use jobs::folder::{ExportZip, Found, OpenFolder, is_zip};
 use js_sys::{Array, Promise};
@@ -95,7 +95,7 @@ pub fn OpenMenu() -> Html {
 pub fn use_zip_export(menu: &'static str) -> Html {
     let (state, store, latest) = (use_app_state(), use_store(), use_cases());
     let unsettled = latest.answer().map(|cases| {
-        let failing = cases.list.iter().filter(|case| case.passed() == Some(false));
+        let failing = cases.list.iter().filter(|case| case.passed == Some(false));
         html! {
             <>
                 for (count, fault) in [(failing.count(), "failing"), (unrecorded(cases).count(), "unrecorded")] {
@@ -106,13 +106,7 @@ pub fn use_zip_export(menu: &'static str) -> Html {
         }
     });
     let disabled = state.workspace.files.is_empty();
-    let onclick = move |_| {
-        spawn_local(export(
-            state.workspace.clone(),
-            state.real_time,
-            store.clone(),
-        ))
-    };
+    let onclick = move |_| spawn_local(export(state.question(), store.clone()));
     html! {
         <div class="commands">
             <button class="button" popovertarget={menu} {disabled} {onclick}>
@@ -160,7 +154,7 @@ async fn open(files: Promise, store: Store) {
     match (workspace, tree) {
         (Some(workspace), _) => store.open(Opened::fresh(workspace)),
         (None, None) => problems.push("There is no health.lua in it, nor any other check.".into()),
-        (None, Some(tree)) => crate::shelf::open_tree(&store, tree),
+        (None, Some(tree)) => crate::catalogs::open_tree(&store, tree),
     }
     const MOST_NAMED: usize = 3;
     problems.extend(left_out.iter().take(MOST_NAMED).cloned());
@@ -200,12 +194,9 @@ async fn read(files: Promise) -> Result<OpenFolder, String> {
     Ok(OpenFolder { dropped })
 }
 
-async fn export(workspace: Workspace, real_time: i64, store: Store) {
-    let cases = RunCases {
-        workspace: workspace.clone(),
-        real_time,
-    };
-    let left_out = scheduler::call(cases)
+async fn export(question: Question, store: Store) {
+    let workspace = question.workspace.clone();
+    let left_out = scheduler::call(RunCases(question))
         .await
         .map_or(0, |cases| unrecorded(&cases).count());
     match scheduler::call(ExportZip(workspace)).await.flatten() {

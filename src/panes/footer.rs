@@ -1,4 +1,3 @@
-use healthpad_workspace::ARGO_CD_VERSION;
 use yew::prelude::*;
 
 use super::offline::Offline;
@@ -7,7 +6,7 @@ use crate::store::use_app_state;
 
 #[component]
 pub fn Footer() -> Html {
-    let system = use_app_state().workspace.settings.system;
+    let (release, detail) = use_app_state().workspace.system().mirrors;
     html! {
         <footer>
             <p>
@@ -16,12 +15,7 @@ pub fn Footer() -> Html {
                 <Offline />
             </p>
             <p>
-                if let Some(system) = system {
-                    { "Mirrors " }{ super::systems::release(system) }
-                } else {
-                    { "Mirrors Argo CD " }{ ARGO_CD_VERSION }
-                    <span class="wide-only">{ " (in development, commit 37ee0097)" }</span>
-                }
+                { "Mirrors " }{ release }<span class="wide-only">{ detail }</span>
                 { " · " }<a class="link" href="notices.txt" target="_blank">{ "Licences" }</a>
             </p>
         </footer>

@@ -2,8 +2,7 @@
 
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::utils::document;
-use healthpad_workspace::Input;
-use healthpad_workspace::lint::Edit;
+use healthpad_ide::Edit;
 use jobs::writing::{AfterFormat, BeforeFormat};
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
@@ -26,7 +25,7 @@ pub fn FormatButton() -> Html {
     });
     let busy = is_busy.to_string();
     let onclick = move |_| {
-        let file = state.file_of(Input::Script).to_owned();
+        let file = state.workspace.check_file().to_owned();
         let script = state.workspace.text(&file).into_owned();
         let (store, is_busy) = (store.clone(), is_busy.clone());
         is_busy.set(true);

@@ -1,7 +1,6 @@
 //! Lint's findings: marks in the editor, rows in the Findings tab, and the first as the top warning.
 
-use healthpad_workspace::lint::{Finding, Fix, Severity};
-use healthpad_workspace::{Input, Outcome, Workspace};
+use healthpad_ide::{Diagnostic, Fix, Outcome, Workspace};
 use jobs::writing::{FixAll, Lint, LintAction};
 use yew::platform::spawn_local;
 use yew::prelude::*;
@@ -19,7 +18,7 @@ pub struct Linted(Latest<Lint>);
 #[hook]
 pub fn use_lint() -> Linted {
     let state = use_app_state();
-    let applies = state.file_of(Input::Script) == Workspace::SCRIPT;
+    let applies = state.workspace.system().runs_lua();
     Linted(use_job(applies.then(|| Lint(state.workspace.clone()))))
 }
 
@@ -30,7 +29,7 @@ impl Linted {
     }
 
     /// Errors first. A plain syntax error is left to the verdict, which says the same.
-    fn findings(&self) -> Vec<&Finding> {
+    fn findings(&self) -> Vec<&Diagnostic> {
         let all = self.0.answer().into_iter().flatten();
         let mut findings: Vec<_> = all
             .filter(|finding| finding.rule != "syntax-error")
@@ -80,13 +79,13 @@ pub fn LintWarning() -> Html {
     });
     // The verdict explains the line that it failed on, so that is worth a warning only with a fix.
     let is_news =
-        |finding: &&Finding| Some(finding.line) != failed_line || !finding.fixes.is_empty();
+        |finding: &&Diagnostic| finding.line() != failed_line || !finding.fixes.is_empty();
     let Some(finding) = findings.iter().copied().find(is_news) else {
         return Html::default();
     };
-    let text = format!("Line {}: {}", finding.line, finding.message);
+    let text = format!("Line {}: {}", finding.line().unwrap_or(1), finding.message);
     html! {
-        <Warning severe={finding.severity == Severity::Error} {text}>
+        <Warning severe={finding.is_error()} {text}>
             if linted.safe_fixes() > 1 {
                 <FixAllButton class="link" count={linted.safe_fixes()} />
             } else if let [fix] = finding.fixes.as_slice() {
@@ -106,7 +105,7 @@ pub struct ActionProps {
 #[component]
 pub fn ActionMarks(ActionProps { file }: &ActionProps) -> Html {
     let script = use_app_state().workspace.text(file).into_owned();
-    let linted = use_job(Some(LintAction(script)));
+    let linted = use_job(Some(LintAction(file.clone(), script)));
     let marks = linted
         .current()
         .map(|findings| findings.iter().map(mark).collect());
@@ -114,9 +113,9 @@ pub fn ActionMarks(ActionProps { file }: &ActionProps) -> Html {
     Html::default()
 }
 
-fn mark(finding: &Finding) -> Mark {
+fn mark(finding: &Diagnostic) -> Mark {
     Mark {
-        span: finding.span.clone(),
+        span: finding.span().unwrap_or_default(),
         look: Look::Finding {
             severity: finding.severity,
             message: finding.message.clone(),
@@ -129,7 +128,7 @@ fn mark(finding: &Finding) -> Mark {
 #[component]
 pub fn LintFindings() -> Html {
     let (linted, state) = (use_lint(), use_app_state());
-    let row = |finding: &Finding| {
+    let row = |finding: &Diagnostic| {
         let actions = html! {
             <div class="fixes">
                 for fix in &finding.fixes {
@@ -139,9 +138,9 @@ pub fn LintFindings() -> Html {
         };
         html! {
             <FindingRow
-                severe={finding.severity == Severity::Error}
+                severe={finding.is_error()}
                 label={finding.rule.clone()}
-                line={Some(finding.line)}
+                line={finding.line()}
                 text={finding.message.clone()}
                 {actions}
             />

@@ -8,7 +8,7 @@ use crate::store::use_app_state;
 pub fn ResourcePane() -> Html {
     let file = use_app_state().workspace.shown_resource().to_owned();
     html! {
-        <FilePane title="Resource" about={AttrValue::from(file.clone())} file={file.clone()}>
+        <FilePane title="Resource" about={AttrValue::from(file.clone())} file={Some(file.clone())}>
             <Editor
                 {file}
                 label="Resource"

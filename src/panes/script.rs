@@ -1,7 +1,9 @@
+use healthpad_ide::SystemInfo;
 use yew::prelude::*;
 
 use super::file_pane::FilePane;
-use super::systems::{LuaOnly, SystemSwitch, hint};
+use super::systems::SystemSwitch;
+use super::text::status_word;
 use crate::editor::Editor;
 use crate::state::Action;
 use crate::store::{use_app_state, use_store};
@@ -23,16 +25,33 @@ pub fn ScriptPane() -> Html {
             <super::starter::StarterButton />
         </>
     };
-    let tools = html! { <LuaOnly>{ tools }<super::format::FormatButton /></LuaOnly> };
-    let (system, file) = (
-        state.workspace.settings.system,
-        state.workspace.check_file(),
+    let system = state.workspace.system();
+    let tools = html! { if system.runs_lua() { { tools }<super::format::FormatButton /> } };
+    let (title, language) = match system.runs_lua() {
+        true => ("Script", "lua"),
+        false => ("Check", "yaml"),
+    };
+    let content = system.check.as_ref().map_or_else(
+        || fixed_rules(system),
+        |check| html! { <Editor key={check.name} file={check.name} label="Script" {language} hint={check.prompt} is_check=true /> },
     );
-    let (title, language) = system.map_or(("Script", "lua"), |_| ("Check", "yaml"));
-    let editor = html! { <Editor key={file} {file} label="Script" {language} hint={hint(system)} is_check=true /> };
+    let (about, file) = (
+        state.workspace.check_file(),
+        system.check_file().map(String::from),
+    );
     html! {
-        <FilePane {title} about={file} {file} lead={html! { <SystemSwitch /> }} {tools}>
-            { for [editor] }
+        <FilePane {title} {about} {file} lead={html! { <SystemSwitch /> }} {tools}>
+            { for [content] }
         </FilePane>
+    }
+}
+
+fn fixed_rules(system: &SystemInfo) -> Html {
+    html! {
+        <div class="fixed-rules">
+            <p><strong>{ format!("The rules of {} are fixed, so there is nothing to write.", system.name) }</strong></p>
+            <p class="muted">{ "Paste any resource to see which of these it gets, and the fields that decide." }</p>
+            <p class="states">for (word, health) in system.statuses { { status_word(*health, word) } }</p>
+        </div>
     }
 }

@@ -1,5 +1,5 @@
-use healthpad_workspace::Workspace;
-use jobs::what_if::Draft;
+use healthpad_ide::Workspace;
+use jobs::search::Draft;
 use yew::prelude::*;
 
 use crate::icon;

@@ -1,7 +1,7 @@
 //! Texts from reports, as the page shows them.
 
-pub use healthpad_workspace::prose::counted;
-use healthpad_workspace::{Outcome, Status};
+pub use healthpad_ide::prose::counted;
+use healthpad_ide::{Identity, Outcome, Status, SystemInfo};
 use yew::prelude::*;
 
 use crate::icon;
@@ -28,6 +28,25 @@ pub fn shortened(text: &str) -> String {
         return shown.to_owned();
     }
     format!("{shown}… ({} more bytes are not shown)", rest.len())
+}
+
+/// `testdata/not-ready.yaml` as `not-ready`.
+pub fn short_name(file: &str) -> &str {
+    let name = file.strip_prefix("testdata/").unwrap_or(file);
+    name.strip_suffix(".yaml").unwrap_or(name)
+}
+
+/// The same for a resource that may be one of several in its file.
+pub fn resource_name(file: &str, item: Option<&(usize, Identity)>) -> String {
+    match item {
+        Some((_, subject)) => shortened(&format!("{} ({subject})", short_name(file))),
+        None => short_name(file).into(),
+    }
+}
+
+/// What a system's users call their check.
+pub fn check_noun(system: &SystemInfo) -> &'static str {
+    if system.runs_lua() { "script" } else { "check" }
 }
 
 /// An outcome's status with its icon, within a line of text.

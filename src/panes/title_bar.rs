@@ -1,4 +1,4 @@
-use healthpad_workspace::Workspace;
+use healthpad_ide::Workspace;
 use yew::prelude::*;
 
 use super::examples_menu::ExamplesMenu;
@@ -11,16 +11,17 @@ use crate::store::{use_app_state, use_store};
 #[component]
 pub fn TitleBar() -> Html {
     let store = use_store();
-    let system = use_app_state().workspace.settings.system;
+    let system = use_app_state().workspace.system();
     let start_empty = move |_| {
         let mut workspace = Workspace::default();
-        workspace.settings.system = system;
+        workspace.show_system(system);
         store.open(Opened::fresh(workspace));
     };
+    let subject = system.check.as_ref().map_or("resource", |_| "health check");
     html! {
         <header class="title-bar">
             <h1><img src="icon.svg" alt="" width="26" height="26" />{ "healthpad" }</h1>
-            <p class="tagline wide-only">{ super::systems::name(system) }{ "'s verdict on your health check, as you type" }</p>
+            <p class="tagline wide-only">{ system.name }{ "'s verdict on your " }{ subject }{ ", as you type" }</p>
             <nav aria-label="Workspace">
                 <button class="button" title="Start with empty panes" onclick={start_empty}>
                     { icon::draw(icon::PLUS) }<span class="wide-only">{ "New" }</span>

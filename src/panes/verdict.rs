@@ -1,15 +1,16 @@
 //! The verdict, or what stands in its way.
 
-use healthpad_workspace::cel::{Account, Remark};
-use healthpad_workspace::{
-    Input, Outcome, Problem, Report, ScriptError, Source, Status, Verdict, line_span, prose,
+use healthpad_ide::table::Health;
+use healthpad_ide::{
+    Diagnostic, FilePlace, Outcome, Report, ScriptError, Source, Span, Status, SystemInfo, Verdict,
+    prose,
 };
 use yew::prelude::*;
 
-use super::config::{lookup, origin, resources};
-use super::systems;
-use super::text::{prose, shortened};
-use crate::editor::{Look, Mark, Severity, reveal, use_marks};
+use super::config::{lookup, origin};
+use super::text::{check_noun, prose, shortened};
+use super::{resources, systems};
+use crate::editor::{Mark, reveal, use_marks};
 use crate::icon;
 use crate::state::{Action, State};
 use crate::store::{Store, use_app_state, use_store};
@@ -35,36 +36,23 @@ struct Card {
 pub fn VerdictPane() -> Html {
     let state = use_app_state();
     let store = use_store();
-    use_error_mark(&state, Input::Script);
-    use_error_mark(&state, Input::Resource);
+    use_error_marks(&state, state.workspace.check_file());
+    use_error_marks(&state, state.workspace.shown_resource());
     let (other_check, dump) = (lookup::use_other_check(), resources::use_dump_summary());
-    let card = match state.answer.as_ref().map(|answer| &answer.report) {
+    let card = match state
+        .answer
+        .as_ref()
+        .map(|answer| (&answer.shown, answer.is_provisional))
+    {
         None => no_verdict(icon::HISTORY, "Starting…", ""),
-        Some(Ok(report))
-            if report.has_more && report.subject.is_some() && state.looked().is_none() =>
-        {
-            no_verdict(icon::HISTORY, "Looking up checks…", "")
-        }
-        Some(Ok(report)) => match &report.outcome {
-            Outcome::Verdict(verdict) => match state.account() {
-                Some(account) => of_account(account, report, of_verdict(verdict, report), &state),
-                None => of_verdict(verdict, report),
-            },
-            Outcome::ScriptError(error) => of_error(error, &state, &store),
-            Outcome::Problem(problem) => of_problem(problem, &state),
-        },
-        Some(Err(cause)) => {
+        Some((_, true)) => no_verdict(icon::HISTORY, "Looking up checks…", ""),
+        Some((Ok(shown), _)) => of_report(&shown.report, &state, &store),
+        Some((Err(cause), _)) => {
             let message = format!(
                 "healthpad itself failed: {cause}. Your text is safe; edit it or reload to try again."
             );
             no_verdict(icon::WARNING, "No verdict", &message)
         }
-    };
-    let card = Card {
-        title: origin::absence(&state).map_or(card.title, AttrValue::from),
-        icon: origin::absence(&state).map_or(card.icon, |_| icon::of_status(Status::Empty)),
-        origin: origin::origin(&state, &store).unwrap_or(card.origin),
-        ..card
     };
     // One sentence, since a screen reader says each changed part of a region apart, in any order.
     let spoken = format!(
@@ -102,69 +90,70 @@ pub fn VerdictPane() -> Html {
     }
 }
 
-fn of_verdict(verdict: &Verdict, report: &Report) -> Card {
-    let subject = report
-        .subject
-        .as_ref()
-        .map(ToString::to_string)
-        .unwrap_or_default();
-    let origin = match verdict.source {
-        Source::Script if subject.is_empty() => "From the script".to_owned(),
-        Source::Script => format!("From the script, for {}", shortened(&subject)),
-        Source::BuiltIn => format!("From the built-in check, for {}", shortened(&subject)),
-        Source::PendingDeletion => "From Argo CD itself, before any script runs".to_owned(),
+fn of_report(report: &Report, state: &State, store: &Store) -> Card {
+    let card = match &report.outcome {
+        Outcome::Verdict(verdict) => of_verdict(verdict, report, state.workspace.system()),
+        Outcome::ScriptError(error) => of_error(error, state, store),
+        Outcome::NoCheck(meaning) => no_verdict(
+            icon::of_status(Status::Empty),
+            Health::of(report).label(),
+            meaning,
+        ),
+        Outcome::Refused(cause) => of_refusal(cause, state),
     };
     Card {
-        status: verdict.status,
-        icon: icon::of_status(verdict.status),
-        title: match verdict.status {
-            Status::Empty => "Empty status".into(),
-            status => status.as_str().into(),
-        },
-        message: shortened(&verdict.message),
-        is_prose: false,
-        is_error: false,
-        origin: origin.into(),
-        advice: html! { if let Some(note) = &verdict.note { <p class="muted">{ prose(note) }</p> } },
-    }
-}
-
-/// A CEL system's verdict, in its own words.
-fn of_account(account: &Account, report: &Report, card: Card, state: &State) -> Card {
-    let subject = report
-        .subject
-        .as_ref()
-        .map(ToString::to_string)
-        .unwrap_or_default();
-    let origin = html! {
-        <>
-            { "From " }{ systems::name(state.workspace.settings.system) }
-            if !subject.is_empty() { { ", for " }{ shortened(&subject) } }
-        </>
-    };
-    let advice = account.errors.first().map(|error| {
-        html! {
-            <p data-testid="error">
-                if let Some(place) = &error.place { { systems::link(place, "Error at line", state) }{ ": " } }
-                <code>{ shortened(&error.message) }</code>
-                if let Some(hint) = &error.hint { { " · " }<span class="muted">{ prose(hint) }</span> }
-            </p>
-        }
-    });
-    Card {
-        title: shortened(&account.status).into(),
-        is_error: card.status == Status::Unknown && !account.errors.is_empty(),
-        origin,
-        advice: advice.unwrap_or_default(),
+        origin: origin::origin(state, store).unwrap_or(card.origin),
         ..card
     }
 }
 
+fn of_verdict(verdict: &Verdict, report: &Report, system: &SystemInfo) -> Card {
+    let subject = report.subject.as_ref().map(ToString::to_string);
+    let subject = subject.filter(|subject| !subject.is_empty());
+    let subject = subject.map_or(String::new(), |subject| {
+        format!(", for {}", shortened(&subject))
+    });
+    let origin = match verdict.source {
+        _ if !system.runs_lua() => format!("From {}{subject}", system.name),
+        Source::Script | Source::Rejection => format!("From the script{subject}"),
+        Source::BuiltIn => format!("From the built-in check{subject}"),
+        Source::PendingDeletion => format!("From {} itself, before any script runs", system.name),
+    };
+    let error = report.errors().next();
+    let advice = html! {
+        <>
+            if let Some(error) = error {
+                <p data-testid="error">
+                    if let Some(place) = FilePlace::of(error) { { systems::link(place, "Error at line") }{ ": " } }
+                    <code>{ shortened(&error.message) }</code>
+                    if let Some(hint) = &error.hint { { " · " }<span class="muted">{ prose(hint) }</span> }
+                </p>
+            }
+            if let Some(note) = &verdict.note { <p class="muted">{ prose(note) }</p> }
+        </>
+    };
+    Card {
+        status: verdict.status,
+        icon: icon::of_status(verdict.status),
+        title: match verdict.word() {
+            "" => "Empty status".into(),
+            word => shortened(word).into(),
+        },
+        message: shortened(&verdict.message),
+        is_prose: false,
+        is_error: verdict.status == Status::Unknown && error.is_some(),
+        origin: origin.into(),
+        advice,
+    }
+}
+
 fn of_error(error: &ScriptError, state: &State, store: &Store) -> Card {
+    let file = state.workspace.check_file();
+    let span = Mark::of_error(error, &state.workspace.text(file)).map(|mark| mark.span);
     let origin = html! {
         <>
             { "The script failed" }
-            if let Some(line) = error.line { { " at " }{ place(format!("line {line}"), state, Input::Script) } }
+            if let Some(line) = error.line { { " at " }{ place(format!("line {line}"), file, span) } }
         </>
     };
     let advice = html! {
@@ -191,26 +180,19 @@ fn of_error(error: &ScriptError, state: &State, store: &Store) -> Card {
     }
 }
 
-fn of_problem(problem: &Problem, state: &State) -> Card {
-    let card = no_verdict(icon::PENCIL, "No verdict", &problem.message);
-    let Some(location) = &problem.location else {
+fn of_refusal(cause: &Diagnostic, state: &State) -> Card {
+    let card = no_verdict(icon::PENCIL, "No verdict", &cause.in_full());
+    let Some(location) = &cause.location else {
         return card;
     };
-    let text = match problem.input {
-        Input::Script if state.workspace.settings.system.is_some() => {
-            "The check cannot be read at "
-        }
-        Input::Script => "The script cannot be read at ",
-        Input::Resource => "The resource cannot be read at ",
+    let unreadable = match cause.file == state.workspace.check_file() {
+        true => check_noun(state.workspace.system()),
+        false => "resource",
     };
-    let place = place(
-        format!("line {}, column {}", location.line, location.column),
-        state,
-        problem.input,
-    );
+    let text = format!("line {}, column {}", location.line, location.column);
     Card {
         icon: icon::WARNING,
-        origin: html! { <>{ text }{ place }</> },
+        origin: html! { <>{ format!("The {unreadable} cannot be read at ") }{ place(text, &cause.file, cause.span()) }</> },
         ..card
     }
 }
@@ -229,61 +211,24 @@ fn no_verdict(icon: &'static str, title: &'static str, message: &str) -> Card {
 }
 
 /// The error's place, as a button that goes there.
-fn place(text: String, state: &State, input: Input) -> Html {
-    let file = state.file_of(input).to_owned();
-    let mark = state
-        .report()
-        .and_then(|report| error_mark(report, state, input));
-    let onclick = move |_| mark.iter().for_each(|mark| reveal(&file, &mark.span));
+fn place(text: String, file: &str, span: Option<Span>) -> Html {
+    let file = file.to_owned();
+    let onclick = move |_| span.iter().for_each(|span| reveal(&file, span));
     html! { <button class="link" {onclick}>{ text }</button> }
 }
 
 #[hook]
-fn use_error_mark(state: &State, input: Input) {
-    let report = state.current_report();
-    let marks = report.map(|report| {
-        let errors = state
-            .account()
-            .into_iter()
-            .flat_map(|account| &account.errors);
-        let others = errors.filter_map(|error| remark_mark(error, input));
-        error_mark(report, state, input)
-            .into_iter()
-            .chain(others)
-            .collect()
+fn use_error_marks(state: &State, file: &str) {
+    let marks = state.current_report().map(|report| {
+        let own = match &report.outcome {
+            Outcome::ScriptError(error) if file == state.workspace.check_file() => {
+                Mark::of_error(error, &state.workspace.text(file))
+            }
+            Outcome::Refused(cause) if cause.file == file => Mark::of(cause),
+            _ => None,
+        };
+        let others = report.errors().filter(|error| error.file == file);
+        own.into_iter().chain(others.filter_map(Mark::of)).collect()
     });
-    use_marks(state.file_of(input), "error", marks);
-}
-
-fn remark_mark(error: &Remark, input: Input) -> Option<Mark> {
-    let span = error
-        .place
-        .as_ref()
-        .filter(|place| place.input == input)?
-        .span
-        .clone();
-    let hint = error.hint.as_deref().unwrap_or_default().replace('`', "");
-    let look = Look::Problem {
-        severity: Severity::Error,
-        message: shortened(format!("{}\n{hint}", error.message).trim_end()),
-    };
-    Some(Mark { span, look })
-}
-
-fn error_mark(report: &Report, state: &State, input: Input) -> Option<Mark> {
-    let (span, message) = match &report.outcome {
-        Outcome::ScriptError(error) if input == Input::Script => {
-            let whole_line = || line_span(&state.workspace.text(state.file_of(input)), error.line?);
-            (error.span.clone().or_else(whole_line)?, &error.text)
-        }
-        Outcome::Problem(problem) if problem.input == input => {
-            (problem.location.as_ref()?.span.clone(), &problem.message)
-        }
-        _ => return None,
-    };
-    let look = Look::Problem {
-        severity: Severity::Error,
-        message: shortened(message),
-    };
-    Some(Mark { span, look })
+    use_marks(file, "error", marks);
 }

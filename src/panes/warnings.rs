@@ -2,7 +2,6 @@
 
 use yew::prelude::*;
 
-use super::systems::LuaOnly;
 use super::text::prose;
 use crate::icon;
 use crate::store::use_app_state;
@@ -10,21 +9,22 @@ use crate::store::use_app_state;
 /// The style sheet shows only the first severe warning or, without one, the first of all.
 #[component]
 pub fn Warnings() -> Html {
+    let has_lookup = use_app_state().workspace.system().features.lookup;
     html! {
         <div class="warnings" data-testid="warning">
             // One line for each source of warnings, the most important first.
-            <LuaOnly><super::config::file::ConfigFault /></LuaOnly>
+            if has_lookup { <super::config::file::ConfigFault /> }
             <super::config::lookup::LookupWarning />
             <super::lint::LintWarning />
-            <super::leftovers::ExampleLeftovers />
+            <super::example_remnant::ExampleRemnant />
             <super::cases::CaseFailure />
-            <LuaOnly><super::catalog::BundledCheckOffer /></LuaOnly>
+            if has_lookup { <super::catalog::BundledCheckOffer /> }
             <ResourceWarning />
             <super::systems::Disagreement />
             <super::trace::TraceWarning />
             <super::what_if::WhatIfWarning />
             <super::cases::SuiteWarning />
-            <LuaOnly><super::config::file::ConfigWarning /></LuaOnly>
+            if has_lookup { <super::config::file::ConfigWarning /> }
         </div>
     }
 }

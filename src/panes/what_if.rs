@@ -1,9 +1,8 @@
 //! What-if's findings: all of them in the Findings tab, and the first as the top warning.
 
-use healthpad_workspace::Status;
-use healthpad_workspace::judge::{Answer, Stance};
-use healthpad_workspace::what_if::{Finding, Likelihood, WhatIf};
-use jobs::what_if::Search;
+use healthpad_ide::what_if::{Finding, Likelihood, WhatIf};
+use healthpad_ide::{Conclusion, Stance};
+use jobs::search::Search;
 use yew::prelude::*;
 
 use super::findings::FindingRow;
@@ -22,11 +21,8 @@ pub struct Searched(Latest<Search>);
 pub fn use_what_if() -> Searched {
     let state = use_app_state();
     // The lookup may have given this resource to another check than the script.
-    let applies = state.looked().is_none_or(|looked| looked.is_own);
-    Searched(use_job(applies.then(|| Search {
-        workspace: state.workspace.clone(),
-        now: state.now(),
-    })))
+    let applies = state.provenance().is_none_or(|found| found.is_own);
+    Searched(use_job(applies.then(|| Search(state.question()))))
 }
 
 impl Searched {
@@ -95,11 +91,11 @@ fn row(finding: &Finding, store: &Store) -> Html {
         <FindingRow
             severe={is_severe(finding)}
             label={finding.kind.as_str()}
-            line={finding.answer.line}
+            line={finding.conclusion.line}
             text={finding.summary.clone()}
             {actions}
         >
-            <p>{ answer(&finding.answer) }</p>
+            <p>{ conclusion(&finding.conclusion) }</p>
             <p class="muted">
                 <span class="likelihood">{ finding.likelihood.label() }</span>{ ". " }
                 if !finding.also.is_empty() {
@@ -130,7 +126,7 @@ pub fn WhatIfWarning() -> Html {
 }
 
 fn is_severe(finding: &Finding) -> bool {
-    finding.answer.stance.is_fault() && finding.likelihood <= Likelihood::Certain
+    finding.conclusion.stance.is_fault() && finding.likelihood <= Likelihood::Certain
 }
 
 /// Shows a derived resource as a further file, so that the user's own stays.
@@ -151,23 +147,18 @@ pub fn opener(store: &Store, name: &str, resource: &str) -> Callback<MouseEvent>
 }
 
 /// A status with its icon, then its message.
-pub fn answer(answer: &Answer) -> Html {
-    let status = Status::named(&answer.status).unwrap_or(match answer.stance {
-        Stance::Ready => Status::Healthy,
-        Stance::Waiting => Status::Progressing,
-        Stance::Failed => Status::Degraded,
-        _ => Status::Empty,
-    });
-    let name = match answer.stance {
+pub fn conclusion(conclusion: &Conclusion) -> Html {
+    let status = conclusion.meaning();
+    let name = match conclusion.stance {
         Stance::Crash => "Error",
-        _ if answer.status.is_empty() => "Empty status",
-        _ => &answer.status,
+        _ if conclusion.status.is_empty() => "Empty status",
+        _ => &conclusion.status,
     };
     html! {
         <span class="answer" data-status={status.as_str()}>
             { icon::draw(icon::of_status(status)) }
             <strong>{ name }</strong>{ " " }
-            <span class="muted">{ shortened(&answer.message) }</span>
+            <span class="muted">{ shortened(&conclusion.message) }</span>
         </span>
     }
 }

@@ -1,7 +1,7 @@
 //! What is stored, and under which keys. See `docs/link-format.md`.
 
 use gloo::utils::window;
-use healthpad_workspace::{LinkError, Workspace};
+use healthpad_ide::{LinkError, Workspace};
 use serde::{Deserialize, Serialize};
 use web_sys::Storage;
 

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use healthpad_workspace::Workspace;
+use healthpad_ide::Workspace;
 
 use super::record::{self, Record, Tab};
 

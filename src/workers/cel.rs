@@ -1,13 +1,15 @@
-//! Fetched when a workspace first has a check of Eno, OCM or Flux.
-
-use jobs::{Job, cel};
+//! Fetched when a workspace first uses a system without Lua.
 
 jobs::serve! {
-    cel::JudgeCel => Job::run,
-    cel::CelCases => Job::run,
-    jobs::cases::RunCases => cel::run_cases,
-    jobs::trim::Trim => cel::trim,
-    jobs::what_if::Search => cel::search,
-    jobs::writing::Complete => cel::complete,
-    jobs::writing::Describe => cel::describe,
+    healthpad_ide::Ide::without_lua();
+    jobs::cases::RunCases,
+    jobs::cases::Trim,
+    jobs::search::Compare,
+    jobs::search::LookAhead,
+    jobs::search::Search,
+    jobs::verdict::Columns<false>,
+    jobs::verdict::FullVerdict,
+    jobs::verdict::JudgeAll,
+    jobs::writing::Complete,
+    jobs::writing::Describe,
 }

@@ -1,3 +1,6 @@
 //! The only worker fetched before the first verdict, so it holds nothing else.
 
-jobs::serve![jobs::judge::Judge];
+jobs::serve! {
+    healthpad_ide::Ide::with_lua();
+    jobs::verdict::QuickVerdict,
+}

@@ -1,4 +1,4 @@
-// Completion and hover. What to offer is decided in crates/workspace/src/assist.rs.
+// Completion and hover. What to offer is decided in crates/check/src/assist.rs.
 import {
   acceptCompletion,
   autocompletion,

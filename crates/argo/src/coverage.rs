@@ -2,84 +2,41 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use healthpad_check::{Branch, Coverage, Status};
 use healthpad_lua::syntax::{Expr, ExprKind, Node, StatementKind, Tree, walk};
 use healthpad_lua::trace::Trace;
 use healthpad_manifest::Span;
-use serde::{Deserialize, Serialize};
 
-use crate::{Assessment, Check, Status};
+use crate::{Assessment, HealthScript};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Coverage {
-    /// How often each line that starts a statement ran. A line counts as its least run statement.
-    pub lines: BTreeMap<u32, u32>,
-    pub branches: Vec<Branch>,
-    /// The statuses that the script can return and no case did, from best to worst.
-    pub unreached: Vec<Status>,
-    /// A run was too long to follow to its end, so more may be covered than is shown.
-    pub cut: bool,
-}
-
-/// A condition, which is covered once it has both held and failed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Branch {
-    pub line: u32,
-    pub span: Span,
-    pub held: u32,
-    pub failed: u32,
-}
-
-impl Coverage {
-    /// `runs` are what [`Check::trace`] gave for each case.
-    pub fn of<'a>(
-        check: &Check,
-        runs: impl IntoIterator<Item = (&'a Assessment, &'a Trace)>,
-    ) -> Coverage {
-        let Some(script) = check.script() else {
-            return Coverage::default();
-        };
-        let mut sum = script.blank_trace();
-        let mut reached = Vec::new();
-        for (assessment, trace) in runs {
-            reached.extend(assessment.result.as_ref().map(|verdict| verdict.status));
-            add(&mut sum, trace);
-        }
-        let mut lines = BTreeMap::new();
-        for statement in &sum.statements {
-            let runs = lines.entry(statement.line).or_insert(u32::MAX);
-            *runs = statement.runs.min(*runs);
-        }
-        let returnable = returnable(script.tree(), &sum);
-        let is_unreached =
-            |status: &Status| returnable.contains(status) && !reached.contains(status);
-        let branches = sum.conditions.into_iter().map(|condition| Branch {
-            line: condition.line,
-            span: condition.span,
-            held: condition.held,
-            failed: condition.failed,
-        });
-        Coverage {
-            lines,
-            branches: branches.collect(),
-            unreached: Status::VALID.into_iter().filter(is_unreached).collect(),
-            cut: sum.cut,
-        }
+/// `runs` are what [`HealthScript::trace`] gave for each case. None without a script that compiles.
+pub fn of(check: &HealthScript, runs: &[(Assessment, Trace)]) -> Option<Coverage> {
+    let script = check.script()?;
+    let mut sum = script.blank_trace();
+    let mut reached = Vec::new();
+    for (assessment, trace) in runs {
+        reached.extend(assessment.result.as_ref().map(|verdict| verdict.status));
+        add(&mut sum, trace);
     }
-
-    /// Covered, and in all.
-    pub fn line_count(&self) -> (usize, usize) {
-        let covered = self.lines.values().filter(|&&runs| runs > 0);
-        (covered.count(), self.lines.len())
+    let mut lines = BTreeMap::new();
+    for statement in &sum.statements {
+        let runs = lines.entry(statement.line).or_insert(u32::MAX);
+        *runs = statement.runs.min(*runs);
     }
-
-    /// Covered, and in all. Each condition has two branches.
-    pub fn branch_count(&self) -> (usize, usize) {
-        let ways = self.branches.iter().flat_map(|b| [b.held, b.failed]);
-        (
-            ways.filter(|&runs| runs > 0).count(),
-            self.branches.len() * 2,
-        )
-    }
+    let returnable = returnable(script.tree(), &sum);
+    let is_unreached = |status: &Status| returnable.contains(status) && !reached.contains(status);
+    let branches = sum.conditions.into_iter().map(|condition| Branch {
+        line: condition.line,
+        span: condition.span,
+        held: condition.held,
+        failed: condition.failed,
+    });
+    Some(Coverage {
+        lines,
+        branches: branches.collect(),
+        unreached: Status::VALID.into_iter().filter(is_unreached).collect(),
+        cut: sum.cut,
+    })
 }
 
 fn add(sum: &mut Trace, trace: &Trace) {

@@ -1,9 +1,8 @@
 //! The verdict that comes before any check: the resource is being deleted.
 
+use healthpad_check::{Source, Status, Verdict};
 use serde_json::Value;
 use time::{Date, Month, Time};
-
-use crate::{Source, Status, Verdict};
 
 const HOOK_FINALIZER: &str = "argocd.argoproj.io/hook-finalizer";
 
@@ -11,10 +10,12 @@ pub(crate) fn pending(resource: &Value) -> Option<Verdict> {
     let metadata = &resource["metadata"];
     let deleted = metadata["deletionTimestamp"].as_str().is_some_and(is_set);
     (deleted && !has_hook_finalizer(metadata)).then(|| Verdict {
-        status: Status::Progressing,
-        message: "Pending deletion".into(),
-        source: Source::PendingDeletion,
         note: Some("`metadata.deletionTimestamp` is set, so Argo CD runs no script.".into()),
+        ..Verdict::new(
+            Status::Progressing,
+            "Pending deletion",
+            Source::PendingDeletion,
+        )
     })
 }
 

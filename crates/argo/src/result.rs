@@ -1,9 +1,9 @@
 //! What Argo CD makes of the value that a script returns.
 
+use healthpad_check::{ScriptError, Source, Status, Verdict};
 use healthpad_lua::Returned;
+use healthpad_manifest::go_json;
 use serde_json::{Map, Value};
-
-use crate::{ScriptError, Source, Status, Verdict, go_json};
 
 const EXAMPLE: &str = r#"`return { status = "Healthy", message = "…" }`"#;
 
@@ -16,12 +16,10 @@ pub(crate) fn read(returned: Returned) -> Result<Verdict, ScriptError> {
         Returned::Nil => Ok(empty("The script returned nothing".into())),
         Returned::Other(lua_type) => Err(ScriptError {
             text: format!("expect table output from Lua script, not {lua_type}"),
-            line: None,
-            span: None,
             hint: Some(format!(
                 "The last value returned must be a table: {EXAMPLE}."
             )),
-            needs_open_libs: false,
+            ..ScriptError::default()
         }),
     }
 }
@@ -71,9 +69,7 @@ fn empty(cause: String) -> Verdict {
 
 fn verdict(status: Status, message: &str, note: Option<String>) -> Verdict {
     Verdict {
-        status,
-        message: message.into(),
-        source: Source::Script,
         note,
+        ..Verdict::new(status, message, Source::Script)
     }
 }

@@ -1,11 +1,9 @@
-//! The names that a system's expressions can use.
-
-use serde::{Deserialize, Serialize};
+//! The names that an environment's expressions can use.
 
 use crate::syntax::MACROS;
-use crate::{System, library};
+use crate::{Environment, library};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Name {
     /// With its namespace, as in `sets.contains`.
     pub name: String,
@@ -16,7 +14,7 @@ pub struct Name {
     pub about: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NameKind {
     Variable,
     Function,
@@ -25,7 +23,7 @@ pub enum NameKind {
 }
 
 /// A name such as `size`, which is a function and a method, is listed as each.
-pub fn names(system: System) -> Vec<Name> {
+pub fn names(environment: &'static Environment) -> Vec<Name> {
     let kind = |is_method| {
         if is_method {
             NameKind::Method
@@ -33,7 +31,7 @@ pub fn names(system: System) -> Vec<Name> {
             NameKind::Function
         }
     };
-    let variables = system.variables().iter().map(|variable| Name {
+    let variables = environment.variables.iter().map(|variable| Name {
         name: variable.name.into(),
         kind: NameKind::Variable,
         usages: vec![variable.of_type.to_string()],
@@ -41,16 +39,16 @@ pub fn names(system: System) -> Vec<Name> {
     });
     let macros = MACROS
         .iter()
-        .filter(|known| system.has(known.library))
+        .filter(|known| environment.has(known.library))
         .map(|known| Name {
             name: known.name.into(),
             kind: kind(!known.usage.starts_with(known.name)),
             usages: vec![known.usage.into()],
             about: Some(known.about.into()),
         });
-    let functions = library::names(system).flat_map(|name| {
+    let functions = library::names(environment).flat_map(|name| {
         [false, true].map(|is_method| {
-            let mut usages = library::usages(system, name);
+            let mut usages = library::usages(environment, name);
             usages.retain(|usage| usage.starts_with(&format!("{name}(")) != is_method);
             Name {
                 name: name.into(),

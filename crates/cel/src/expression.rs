@@ -1,78 +1,80 @@
 //! One expression of a check: compiled, and tied to its place in the user's text.
 
-use healthpad_manifest::Span;
+use healthpad_manifest::{Diagnostic, Span, TextFile};
 
 use crate::limits::MAX_EXPRESSION_CHARS;
 use crate::machine::{self, Context, Failure};
 use crate::scalar::ScalarMap;
 use crate::syntax::{self, Expr, Issue};
-use crate::system::Variable;
-use crate::{Input, Note, hints, typing};
+use crate::{Variable, hints, typing};
 
 pub struct Expression {
     pub source: String,
-    pub input: Input,
+    pub file: TextFile,
     map: Option<ScalarMap>,
     pub program: Result<Expr, Rejection>,
 }
 
-/// Why the system cannot use an expression.
+/// Why cel-go cannot use an expression.
+#[derive(Default)]
 pub struct Rejection {
     /// cel-go's text.
     pub message: String,
     /// It parsed, and could not be made into a program.
     pub is_in_program: bool,
-    pub notes: Vec<Note>,
+    pub causes: Vec<Diagnostic>,
 }
 
 impl Expression {
-    /// `place` is a text and the span of the scalar in it. Only a limit of ours is an error here.
+    /// `span` is that of the YAML scalar in `file` that holds the source. Only a limit of ours is an
+    /// error here.
     pub fn compile(
         source: String,
-        input: Input,
-        place: Option<(&str, Span)>,
+        file: &TextFile,
+        span: Option<Span>,
         variables: &[Variable],
         context: &mut Context,
-    ) -> Result<Expression, Note> {
-        let map = place.map(|(text, span)| ScalarMap::new(&source, text, span));
-        let size = source.chars().count();
+    ) -> Result<Expression, Diagnostic> {
+        let mut expression = Expression {
+            map: span.map(|span| ScalarMap::new(&source, file.text(), span)),
+            file: file.clone(),
+            source,
+            program: Err(Rejection::default()),
+        };
+        expression.program = match expression.source.chars().count() {
+            ..=MAX_EXPRESSION_CHARS => expression.build(variables, context)?,
+            size => Err(expression.too_long(size)),
+        };
+        Ok(expression)
+    }
+
+    fn too_long(&self, size: usize) -> Rejection {
         let message = format!(
             "ERROR: <input>:-1:0: expression code point size exceeds limit: size: {size}, limit {MAX_EXPRESSION_CHARS}"
         );
-        let notes = vec![Note {
-            input,
-            ..Note::in_check(map.as_ref().map(|map| map.whole.clone()), &message)
-        }];
-        let too_long = Err(Rejection {
+        let whole = self.map.as_ref().map(|map| map.whole.clone());
+        Rejection {
+            causes: vec![self.file.error(whole, &message)],
             message,
             is_in_program: false,
-            notes,
-        });
-        let mut expression = Expression {
-            source,
-            input,
-            map,
-            program: too_long,
-        };
-        if size <= MAX_EXPRESSION_CHARS {
-            expression.program = expression.build(variables, context)?;
         }
-        Ok(expression)
     }
 
     fn build(
         &self,
         variables: &[Variable],
         context: &mut Context,
-    ) -> Result<Result<Expr, Rejection>, Note> {
-        let system = context.system;
-        let mut tree = match syntax::parse(&self.source, system) {
+    ) -> Result<Result<Expr, Rejection>, Diagnostic> {
+        let environment = context.environment;
+        let mut tree = match syntax::parse(&self.source, environment) {
             Ok(tree) => tree,
-            Err(issue) if issue.is_ours => return Err(self.note(&issue.span, issue.message, None)),
+            Err(issue) if issue.is_ours => {
+                return Err(self.diagnostic_at(&issue.span, issue.message, None));
+            }
             Err(issue) => return Ok(Err(self.rejection(vec![issue]))),
         };
-        if system.checks_types() {
-            let issues = typing::check(&mut tree, system, variables);
+        if environment.checks_types {
+            let issues = typing::check(&mut tree, environment, variables);
             return Ok(if issues.is_empty() {
                 Ok(tree)
             } else {
@@ -82,14 +84,14 @@ impl Expression {
         let Err(failure) = machine::prepare(&tree, context) else {
             return Ok(Ok(tree));
         };
-        let note = self.failure_note(&failure, context, None);
+        let diagnostic = self.diagnose(&failure, context, None);
         if failure.is_final() {
-            return Err(note);
+            return Err(diagnostic);
         }
         Ok(Err(Rejection {
             message: failure.message,
             is_in_program: true,
-            notes: vec![note],
+            causes: vec![diagnostic],
         }))
     }
 
@@ -98,13 +100,13 @@ impl Expression {
             .iter()
             .map(|issue| issue.display(&self.source))
             .collect();
-        let notes = issues
+        let causes = issues
             .into_iter()
-            .map(|issue| self.note(&issue.span, issue.message, issue.hint));
+            .map(|issue| self.diagnostic_at(&issue.span, issue.message, issue.hint));
         Rejection {
             message: texts.join("\n"),
             is_in_program: false,
-            notes: notes.collect(),
+            causes: causes.collect(),
         }
     }
 
@@ -118,33 +120,36 @@ impl Expression {
         self.map.as_ref().map(|map| map.locate(span))
     }
 
-    pub fn note(&self, span: &Span, message: impl Into<String>, hint: Option<String>) -> Note {
-        Note {
-            message: message.into(),
+    pub fn diagnostic_at(
+        &self,
+        span: &Span,
+        message: impl Into<String>,
+        hint: Option<String>,
+    ) -> Diagnostic {
+        Diagnostic {
             hint,
-            input: self.input,
-            span: self.locate(span),
+            ..self.file.error(self.locate(span), message)
         }
     }
 
-    /// A note on the whole expression.
-    pub fn remark(&self, message: impl Into<String>, hint: Option<String>) -> Note {
-        self.note(&(0..self.source.len()), message, hint)
+    /// About the whole expression.
+    pub fn diagnostic(&self, message: impl Into<String>, hint: Option<String>) -> Diagnostic {
+        self.diagnostic_at(&(0..self.source.len()), message, hint)
     }
 
-    pub fn failure_note(
+    pub(crate) fn diagnose(
         &self,
         failure: &Failure,
         context: &Context,
         variables: Option<&crate::value::Value>,
-    ) -> Note {
+    ) -> Diagnostic {
         let span = failure.span.clone().unwrap_or(0..self.source.len());
         let hint = hints::for_failure(
-            context.system,
+            context,
             &failure.cause,
             &self.source[span.clone()],
             variables,
         );
-        self.note(&span, &failure.message, hint)
+        self.diagnostic_at(&span, &failure.message, hint)
     }
 }

@@ -1,48 +1,51 @@
 //! Advice for the mistakes that we recognise.
 
-use healthpad_manifest::prose::counted;
+use healthpad_manifest::prose::{counted, listed};
 use healthpad_manifest::{Path, Step, nearest};
 
-use crate::System;
+use crate::Environment;
 use crate::library::{self, Library};
-use crate::machine::Cause;
+use crate::machine::{Cause, Context};
 use crate::syntax::{Call, Kind, MACROS};
 use crate::value::{Key, Value, shorten};
 
 pub const UNWRAP: &str = "This is an optional. Take its value with `.orValue(…)`.";
 pub const USE_EXISTS: &str = "To require a matching item, write `list.exists(x, … && …)` in place of `list.filter(x, …).all(x, …)`.";
-/// Those of cel-go's extensions that none of the three systems has, and those that some have.
+/// Those of cel-go's extensions that no environment here has, and those that some have.
 const NAMESPACES: [&str; 10] = [
     "base64", "cel", "format", "json", "lists", "math", "optional", "regex", "sets", "strings",
 ];
 
 /// `text` is the part of the expression that failed.
-pub fn for_failure(
-    system: System,
+pub(crate) fn for_failure(
+    context: &Context,
     cause: &Cause,
     text: &str,
     variables: Option<&Value>,
 ) -> Option<String> {
+    let environment = context.environment;
     match cause {
-        Cause::Absent { container, key } => Some(absent(system, container, key, text)),
-        Cause::Variable(name) if system == System::Flux => {
-            Some(unknown_variable(system, name, keys(variables?)))
-        }
-        Cause::Variable(name) => Some(format!(
-            "{system} sets `{name}` elsewhere, never in a readiness check."
-        )),
+        Cause::Absent { container, key } => Some(absent(environment, container, key, text)),
+        Cause::Variable(name) => Some(unknown_variable(environment, name, keys(variables?))),
         Cause::Operands(types) => operand_types(types),
-        Cause::Arguments(name) => usage(system, name),
+        Cause::Arguments(name) => usage(environment, name),
         Cause::Explained(hint) => Some(hint.clone()),
-        Cause::CostLimit => Some(
-            "OCM lets one expression cost 1,000,000. A loop inside a loop is the usual cause."
-                .into(),
-        ),
+        Cause::CostLimit => Some(format!(
+            "{environment} lets one expression cost {}. A loop inside a loop is the usual cause.",
+            with_commas(context.cost_limit)
+        )),
         Cause::Other | Cause::OurLimit => None,
     }
 }
 
-fn absent(system: System, container: &Value, key: &Value, text: &str) -> String {
+fn with_commas(number: u64) -> String {
+    match number / 1_000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", with_commas(thousands), number % 1_000),
+    }
+}
+
+fn absent(environment: &'static Environment, container: &Value, key: &Value, text: &str) -> String {
     let path = container.place().map(|place| path_text(&place.path()));
     let owner = match path.as_deref() {
         Some("") => "The object".into(),
@@ -68,7 +71,7 @@ fn absent(system: System, container: &Value, key: &Value, text: &str) -> String 
         ),
     };
     let remedy = remedy.unwrap_or_else(|| match text.strip_suffix(&name).and_then(|rest| rest.strip_suffix('.')) {
-        Some(before) if system.has(Library::Optionals) => {
+        Some(before) if environment.has(Library::Optionals) => {
             let before = shorten(before);
             format!("If it can be absent, test `has({before}.{name})` first, or write `{before}.?{name}.orValue(…)`.")
         }
@@ -93,31 +96,34 @@ fn keys(map: &Value) -> impl Iterator<Item = &str> {
     })
 }
 
-pub fn unknown_variable<'a>(
-    system: System,
+pub(crate) fn unknown_variable<'a>(
+    environment: &'static Environment,
     name: &str,
     known: impl Iterator<Item = &'a str>,
 ) -> String {
-    if let Some(hint) = foreign_word(name) {
+    let declared = environment
+        .variables
+        .iter()
+        .find(|known| known.name == name);
+    if let Some(hint) = foreign_word(name).or_else(|| declared?.when_unset) {
         return hint.into();
     }
-    match (name, system.object_variable()) {
-        ("now", _) => format!("{system} has no `now`: a check cannot read the clock."),
-        ("result", Some("object")) => "`result` exists only in a `messageExpression`.".into(),
-        ("self" | "object" | "obj", Some(object)) => format!("{system} calls the live object `{object}`."),
-        ("self" | "object" | "obj", None) => format!("Flux has no `{name}`. Start from a top-level field, as in `status.phase`."),
+    match (name, environment.object) {
+        ("now", _) => format!("{environment} has no `now`: a check cannot read the clock."),
+        ("self" | "object" | "obj", Some(object)) => format!("{environment} calls the live object `{object}`."),
+        ("self" | "object" | "obj", None) => format!("{environment} has no `{name}`. Start from a top-level field, as in `status.phase`."),
         ("status" | "spec" | "metadata" | "kind" | "apiVersion" | "data", Some(object)) => format!("Write `{object}.{name}`."),
-        _ if NAMESPACES.contains(&name) => format!("This function of `{name}` is not one that {system} has."),
+        _ if NAMESPACES.contains(&name) => format!("This function of `{name}` is not one that {environment} has."),
         (_, object) => did_you_mean(name, known).unwrap_or_else(|| match object {
             Some(object) => format!("The live object is `{object}`. A string needs quotes: `'{name}'`."),
-            None if name == "status" => "The object has no `status` yet. Flux cannot test for a top-level field, not even with `has()` or `.?`.".into(),
-            None => format!("Flux's variables are the object's top-level fields, and it has no `{name}`. A string needs quotes."),
+            None if name == "status" => format!("The object has no `status` yet. {environment} cannot test for a top-level field, not even with `has()` or `.?`."),
+            None => format!("{environment}'s variables are the object's top-level fields, and it has no `{name}`. A string needs quotes."),
         }),
     }
 }
 
 /// Whether a call looks like one into a library, as `math.abs(x)` does.
-pub fn is_namespaced(call: &Call) -> bool {
+pub(crate) fn is_namespaced(call: &Call) -> bool {
     namespace(call).is_some()
 }
 
@@ -128,30 +134,31 @@ fn namespace(call: &Call) -> Option<&str> {
     }
 }
 
-pub fn unknown_function(system: System, call: &Call) -> String {
+pub(crate) fn unknown_function(environment: &'static Environment, call: &Call) -> String {
     let name = namespace(call).map_or_else(
         || call.name.clone(),
         |namespace| format!("{namespace}.{}", call.name),
     );
-    let as_macro = |system: System| {
+    let as_macro = |environment: &'static Environment| {
         MACROS
             .iter()
-            .find(|known| known.name == name && system.has(known.library))
+            .find(|known| known.name == name && environment.has(known.library))
     };
-    if let Some(known) = as_macro(system) {
-        return format!("{system} has only this form: `{}`.", known.usage);
+    if let Some(known) = as_macro(environment) {
+        return format!("{environment} has only this form: `{}`.", known.usage);
     }
-    let has_it = |other: &System| {
-        as_macro(*other).is_some() || !library::overloads(*other, &name).is_empty()
+    let has_it = |other: &&&'static Environment| {
+        as_macro(other).is_some() || !library::overloads(other, &name).is_empty()
     };
-    let others: Vec<_> = System::ALL
-        .into_iter()
+    let others: Vec<_> = environment
+        .peers
+        .iter()
         .filter(has_it)
         .map(|other| other.to_string())
         .collect();
     if !others.is_empty() {
         return format!(
-            "{system} does not have `{name}`. It exists in {}.",
+            "{environment} does not have `{name}`. It exists in {}.",
             others.join(" and ")
         );
     }
@@ -167,21 +174,22 @@ pub fn unknown_function(system: System, call: &Call) -> String {
     };
     let macros = MACROS
         .iter()
-        .filter(|known| system.has(known.library))
+        .filter(|known| environment.has(known.library))
         .map(|known| known.name);
     let advice = instead
         .map(|other| format!("CEL calls it `{other}`."))
-        .or_else(|| did_you_mean(&name, library::names(system).chain(macros)));
+        .or_else(|| did_you_mean(&name, library::names(environment).chain(macros)));
     format!(
-        "None of Eno, OCM and Flux has `{name}`. {}",
+        "None of {} has `{name}`. {}",
+        listed(environment.peers.iter().map(|peer| peer.to_string())),
         advice.unwrap_or_default()
     )
     .trim_end()
     .into()
 }
 
-/// How a function that the system has is called, and where else it takes other arguments.
-pub fn usage(system: System, name: &str) -> Option<String> {
+/// How a function that the environment has is called, and where else it takes other arguments.
+pub(crate) fn usage(environment: &'static Environment, name: &str) -> Option<String> {
     let quoted = |usages: &[String]| {
         usages
             .iter()
@@ -189,9 +197,10 @@ pub fn usage(system: System, name: &str) -> Option<String> {
             .collect::<Vec<_>>()
             .join(", ")
     };
-    let here = library::usages(system, name);
-    let mut hint = Some(format!("{system} has {}.", quoted(&here))).filter(|_| !here.is_empty())?;
-    for other in System::ALL {
+    let here = library::usages(environment, name);
+    let mut hint =
+        Some(format!("{environment} has {}.", quoted(&here))).filter(|_| !here.is_empty())?;
+    for other in environment.peers {
         let mut there = library::usages(other, name);
         there.retain(|usage| !here.contains(usage));
         if !there.is_empty() {
@@ -202,7 +211,7 @@ pub fn usage(system: System, name: &str) -> Option<String> {
 }
 
 /// For operands that do not go together, by the names of their types.
-pub fn operand_types(types: &[&str]) -> Option<String> {
+pub(crate) fn operand_types(types: &[&str]) -> Option<String> {
     let has = |name| types.contains(&name);
     let numbers = ["int", "uint", "double"]
         .into_iter()
@@ -240,7 +249,7 @@ pub fn operand_types(types: &[&str]) -> Option<String> {
 }
 
 /// For a word from another language.
-pub fn foreign_word(word: &str) -> Option<&'static str> {
+pub(crate) fn foreign_word(word: &str) -> Option<&'static str> {
     Some(match word {
         "and" | "AND" => "Write `&&` for \"and\".",
         "or" | "OR" => "Write `||` for \"or\".",

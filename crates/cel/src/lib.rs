@@ -1,35 +1,31 @@
-//! The CEL health checks of Eno, Open Cluster Management and Flux, on one CEL environment.
+//! CEL as cel-go runs it, in an [`Environment`] that the caller describes.
 //!
-//! An `expression` goes through `syntax` and `typing` to the `machine`, which works on `value`s
-//! and calls the `library`. `system` says which parts each system has. [`eno`], [`ocm`] and
-//! [`flux`] read their checks and apply their rules, and a `judge` keeps the [`Report`].
+//! An [`Expression`] goes through [`syntax`] and `typing` to the `machine`, which works on
+//! [`value`]s and calls the `library`. A [`Session`] runs the expressions behind one verdict, and
+//! keeps a [`Run`] for each.
 
-mod check;
 mod completion;
-mod constants;
+pub mod constants;
 mod digits;
-pub mod eno;
+mod environment;
 mod expression;
-pub mod flux;
-mod hints;
-mod judge;
+pub mod hints;
 mod library;
-mod limits;
+pub mod limits;
 mod machine;
-pub mod ocm;
-mod report;
+mod run;
 mod scalar;
-mod syntax;
-mod system;
+mod session;
+pub mod syntax;
 mod trace;
 mod typing;
-mod value;
-mod yaml;
+pub mod value;
 
-pub use check::{Check, Options, Resource, evaluate, recognise};
 pub use completion::{Name, NameKind, names};
-pub use limits::MAX_STEPS;
-pub use report::{
-    Detail, Health, Input, Note, Observation, Problem, Read, Report, Run, Trace, Turn,
-};
-pub use system::System;
+pub use environment::{Environment, Release, Variable};
+pub use expression::{Expression, Rejection};
+pub use library::Library;
+pub use machine::Context;
+pub use run::{Observation, Read, Run, Trace, Turn};
+pub use session::{Evaluated, Scope, Session};
+pub use typing::Type;

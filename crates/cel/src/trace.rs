@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use healthpad_manifest::Path;
+use healthpad_manifest::{Path, Resource};
 
 use crate::expression::Expression;
 use crate::limits::MAX_READS;
 use crate::machine::Recorder;
 use crate::value::{Value, shorten};
-use crate::{Observation, Read, Resource, Trace, Turn, hints};
+use crate::{Observation, Read, Trace, Turn, hints};
 
 pub fn of(recorder: Recorder, expression: &Expression, resource: Resource) -> Trace {
     let mut values: Vec<_> = recorder.values.into_values().collect();

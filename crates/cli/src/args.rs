@@ -1,13 +1,9 @@
 //! The command line. Each doc comment here is a line of `--help`.
 
-use std::path::PathBuf;
-
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
-use healthpad_argo::Status;
 use jiff::Timestamp;
 
-use crate::{link, test};
+use crate::{actions, catalog, completions, eval, export, link, lint, search, system, test};
 
 const EXIT_CODES: &str = "Exit codes:
   0  evaluated, whatever the health; all tests passed
@@ -24,76 +20,64 @@ pub struct Args {
 #[derive(Subcommand)]
 pub enum Command {
     /// Show the health that Argo CD would give each resource
-    #[command(after_help = format!("{}\n\n{EXIT_CODES}", crate::look_up::EXAMPLES))]
-    Eval(Eval),
+    #[command(after_help = format!("{}\n\n{EXIT_CODES}", eval::EXAMPLES))]
+    Eval(eval::Args),
     /// Run health_test.yaml and action_test.yaml suites as Argo CD's own runner does
     #[command(after_help = format!("{}\n\n{EXIT_CODES}", test::EXAMPLES))]
     Test(test::Args),
     /// Find mistakes in scripts without running them
-    #[command(after_help = crate::lint::EXAMPLE)]
-    Lint(crate::lint::Args),
-    /// Find the states of a resource in which a script goes wrong
-    #[command(after_help = crate::what_if::search::EXAMPLE)]
-    WhatIf(crate::what_if::search::Args),
-    /// Show the inputs, given or derived, on which two scripts disagree
-    #[command(after_help = crate::what_if::compare::EXAMPLE)]
-    Compare(crate::what_if::compare::Args),
+    #[command(after_help = lint::EXAMPLE)]
+    Lint(lint::Args),
+    /// Find the states of a resource in which a check goes wrong
+    #[command(after_help = search::what_if::EXAMPLE)]
+    WhatIf(search::what_if::Args),
+    /// Show the inputs, given or derived, on which two checks disagree
+    #[command(after_help = search::compare::EXAMPLE)]
+    Compare(search::compare::Args),
     /// Draft a script from a resource or a CRD
-    #[command(after_help = crate::what_if::new::EXAMPLE)]
-    New(crate::what_if::new::Args),
+    #[command(after_help = search::new::EXAMPLE)]
+    New(search::new::Args),
     /// List the actions that each resource offers
-    #[command(after_help = crate::actions::args::LIST_EXAMPLE)]
-    ListActions(crate::actions::args::List),
+    #[command(after_help = actions::args::LIST_EXAMPLE)]
+    ListActions(actions::args::List),
     /// Show what an action would patch or create, and the health after it
-    #[command(after_help = crate::actions::args::RUN_EXAMPLE)]
-    RunAction(crate::actions::args::Run),
+    #[command(after_help = actions::args::RUN_EXAMPLE)]
+    RunAction(actions::args::Run),
     /// Write checks as argocd-cm, Helm values, a Kustomize patch or the operator's form
-    #[command(after_help = crate::export::EXAMPLES)]
-    Export(crate::export::Args),
+    #[command(after_help = export::EXAMPLES)]
+    Export(export::Args),
     /// Pack Argo CD's bundled checks and actions into one file
-    #[command(after_help = crate::catalog::EXAMPLE)]
-    Catalog(crate::catalog::Args),
-    /// Show whether Eno would find each resource ready
-    #[command(after_help = crate::cel::ENO_EXAMPLE)]
-    Eno(crate::cel::Args),
-    /// Show the conditions that Open Cluster Management would give a ManifestWork
-    #[command(after_help = crate::cel::OCM_EXAMPLE, mut_arg("check", |arg| arg.required(true)))]
-    Ocm(crate::cel::Args),
-    /// Show the status that Flux's healthCheckExprs would give each resource
-    #[command(after_help = crate::cel::FLUX_EXAMPLE, mut_arg("check", |arg| arg.required(true)))]
-    Flux(crate::cel::Args),
+    #[command(after_help = catalog::EXAMPLE)]
+    Catalog(catalog::Args),
+    #[command(flatten)]
+    System(system::Command),
     /// Turn a check's folder into a link to the page, and back
     #[command(subcommand, after_help = link::EXAMPLES)]
     Link(link::Command),
     /// Print the completions for a shell
-    #[command(after_help = crate::completions::EXAMPLE)]
-    Completions(crate::completions::Args),
+    #[command(after_help = completions::EXAMPLE)]
+    Completions(completions::Args),
 }
 
-#[derive(clap::Args)]
-pub struct Eval {
-    /// A YAML or JSON file, or - for standard input
-    pub resource: PathBuf,
-    /// The health.lua to run [default: the check that Argo CD's lookup finds]
-    #[arg(long, value_name = "FILE")]
-    pub script: Option<PathBuf>,
-    /// An argocd-cm, or Helm values or any other file that holds its keys
-    #[arg(long, value_name = "FILE")]
-    pub config: Vec<PathBuf>,
-    /// Argo CD's bundled checks: a checkout, a folder of checks, or a catalogue file
-    #[arg(long, value_name = "PATH")]
-    pub catalog: Option<PathBuf>,
-    /// Open Lua's string, math and os libraries, as useOpenLibs does
-    #[arg(long, requires = "script")]
-    pub open_libs: bool,
-    /// Say why: the line that decided, the value of each condition, the fields read
-    #[arg(long)]
-    pub explain: bool,
-    /// Exit with 1 unless every resource has this status
-    #[arg(long, value_name = "STATUS", value_parser = status(), ignore_case = true)]
-    pub expect: Option<Status>,
-    #[command(flatten)]
-    pub common: Common,
+impl Command {
+    pub fn is_json(&self) -> bool {
+        match self {
+            Command::Eval(args) => args.common.json,
+            Command::Test(args) => args.common.json,
+            Command::Lint(args) => args.json,
+            Command::WhatIf(args) => args.options.common.json,
+            Command::Compare(args) => args.options.common.json,
+            Command::New(args) => args.json,
+            Command::ListActions(args) => args.common.json,
+            Command::RunAction(args) => args.list.common.json,
+            Command::Export(args) => args.json,
+            Command::Catalog(args) => args.json,
+            Command::System(command) => command.flags.common.json,
+            Command::Link(link::Command::Pack { json, .. }) => *json,
+            Command::Link(link::Command::Unpack { json, .. }) => *json,
+            Command::Completions(_) => false,
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -111,13 +95,6 @@ impl Common {
     pub fn now(&self) -> i64 {
         self.now.unwrap_or_else(Timestamp::now).as_second()
     }
-}
-
-fn status() -> impl TypedValueParser<Value = Status> {
-    PossibleValuesParser::new(Status::VALID.map(Status::as_str)).try_map(|name| {
-        let same = |status: &Status| status.as_str().eq_ignore_ascii_case(&name);
-        Status::VALID.into_iter().find(same).ok_or("not a status")
-    })
 }
 
 fn time(text: &str) -> Result<Timestamp, &'static str> {

@@ -3,15 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use healthpad_argo::FileError;
-use healthpad_manifest::Error;
-use healthpad_manifest::prose::counted;
-use healthpad_workspace::Folder;
-use healthpad_workspace::catalog::{BUNDLED_FOLDER, Catalog};
+use healthpad_ide::catalog::{BUNDLED_FOLDER, Catalog};
+use healthpad_ide::prose::counted;
+use healthpad_ide::{Diagnostic, Folder};
 use serde_json::json;
 
 use crate::Exit;
-use crate::disk::{at, decode, is_hidden, read_file, unreadable, walk, write_atomically};
+use crate::disk::{at, decode, fault, is_hidden, read_file, unreadable, walk, write_atomically};
 use crate::render::{self, block};
 use crate::terminal::Terminal;
 
@@ -35,18 +33,35 @@ pub struct Args {
     license: Option<PathBuf>,
     /// Print one JSON object a line
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
-pub fn run(args: &Args, terminal: &mut Terminal) -> Exit {
-    match pack(args).and_then(|catalog| write(&catalog, args, terminal)) {
-        Ok(()) => Exit::Success,
-        Err(error) => terminal.refuse_file(&error, args.json),
-    }
+pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
+    let catalog = pack(args)?;
+    let text = catalog.to_text().map_err(at(&args.folder))?;
+    let Some(file) = &args.output else {
+        terminal.print_json(&serde_json::from_str(&text).expect("a catalogue is JSON"));
+        return Ok(Exit::Success);
+    };
+    write_atomically(file, text.as_bytes())?;
+    let (name, file) = (&catalog.name, file.to_string_lossy());
+    let (kinds, licensed) = (catalog.files.checks().len(), !catalog.license.is_empty());
+    let for_people = || {
+        let done = format!("Packed {} of {name} into {file}", counted(kinds, "kind"));
+        let note = "No licence was found. Give one with --license before you pass this on.";
+        render::paint(render::GOOD, &done)
+            + "\n"
+            + &block("note: ", if licensed { "" } else { note })
+    };
+    terminal.show(
+        || json!({ "name": name, "file": file, "kinds": kinds, "license": licensed }),
+        for_people,
+    );
+    Ok(Exit::Success)
 }
 
 /// The scripts of a catalogue's file, of a checkout, or of a folder of `<group>/<Kind>` folders.
-pub fn open(path: &Path) -> Result<Folder, FileError> {
+pub fn open(path: &Path) -> Result<Folder, Diagnostic> {
     if path.is_dir() {
         return read_folder(&checks_in(path), |name| name.ends_with(".lua"));
     }
@@ -75,12 +90,12 @@ fn checks_in(folder: &Path) -> PathBuf {
     }
 }
 
-fn pack(args: &Args) -> Result<Catalog, FileError> {
+fn pack(args: &Args) -> Result<Catalog, Diagnostic> {
     let checks = checks_in(&args.folder);
     let files = read_folder(&checks, Catalog::takes)?;
     let checks = checks
         .canonicalize()
-        .map_err(|error| at(&checks)(unreadable(&error)))?;
+        .map_err(|error| unreadable(&error).in_file(&checks))?;
     let checkout = match checks.parent() {
         Some(parent) if checks.ends_with(BUNDLED_FOLDER) => parent,
         _ => &checks,
@@ -90,11 +105,14 @@ fn pack(args: &Args) -> Result<Catalog, FileError> {
     let license = license
         .iter()
         .chain(&beside("NOTICE"))
-        .map(|file| read_file(file))
+        .map(|file| read_file(file).map(|file| file.text().to_owned()))
         .collect::<Result<Vec<_>, _>>()?;
     let name = match (&args.name, beside("VERSION")) {
         (Some(name), _) => name.clone(),
-        (None, Some(file)) => format!("v{}", read_file(&file)?.trim().trim_start_matches('v')),
+        (None, Some(file)) => format!(
+            "v{}",
+            read_file(&file)?.text().trim().trim_start_matches('v')
+        ),
         (None, None) => checkout
             .file_name()
             .unwrap_or_default()
@@ -104,7 +122,7 @@ fn pack(args: &Args) -> Result<Catalog, FileError> {
     Ok(Catalog::new(&name, license.join("\n"), files))
 }
 
-fn read_folder(root: &Path, takes: fn(&str) -> bool) -> Result<Folder, FileError> {
+fn read_folder(root: &Path, takes: fn(&str) -> bool) -> Result<Folder, Diagnostic> {
     let mut folder = Folder::default();
     for entry in walk(root, is_hidden) {
         let entry = entry?;
@@ -112,40 +130,19 @@ fn read_folder(root: &Path, takes: fn(&str) -> bool) -> Result<Folder, FileError
         if file.is_file() && takes(&entry.file_name().to_string_lossy()) {
             let parts = file.strip_prefix(root).unwrap_or(file).iter();
             let parts: Vec<_> = parts.map(|part| part.to_string_lossy()).collect();
-            let text = read_file(file)?;
-            let added = folder.add(&parts.join("/"), text.as_bytes());
-            added.map_err(|error| at(root)(Error::new(error.to_string())))?;
+            let added = folder.add(&parts.join("/"), read_file(file)?.text().as_bytes());
+            added.map_err(|error| fault(root, error))?;
         }
     }
     let is_kind = |check: &&str| !check.is_empty() && check.matches('/').count() <= 1;
     if !folder.checks().iter().any(is_kind) {
-        return Err(at(root)(Error::new(format!(
-            "There is no <group>/<Kind>/health.lua here. Give an Argo CD checkout, or its \
+        return Err(fault(
+            root,
+            format!(
+                "There is no <group>/<Kind>/health.lua here. Give an Argo CD checkout, or its \
              {BUNDLED_FOLDER}."
-        ))));
+            ),
+        ));
     }
     Ok(folder)
-}
-
-fn write(catalog: &Catalog, args: &Args, terminal: &mut Terminal) -> Result<(), FileError> {
-    let text = catalog.to_text().map_err(at(&args.folder))?;
-    let Some(file) = &args.output else {
-        terminal.print_json(&serde_json::from_str(&text).expect("a catalogue is JSON"));
-        return Ok(());
-    };
-    write_atomically(file, text.as_bytes()).map_err(at(file))?;
-    let (name, file) = (&catalog.name, file.to_string_lossy());
-    let (kinds, licensed) = (catalog.files.checks().len(), !catalog.license.is_empty());
-    if args.json {
-        let summary = json!({ "name": name, "file": file, "kinds": kinds, "license": licensed });
-        terminal.print_json(&summary);
-    } else {
-        let done = format!("Packed {} of {name} into {file}", counted(kinds, "kind"));
-        terminal.print(&render::paint(render::GOOD, &done));
-        if !licensed {
-            let note = "No licence was found. Give one with --license before you pass this on.";
-            terminal.print(block("note: ", note).trim_end());
-        }
-    }
-    Ok(())
 }

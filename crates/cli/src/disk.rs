@@ -1,19 +1,23 @@
 //! Reads and writes the user's files.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-use healthpad_argo::{FileError, Files};
-use healthpad_manifest::{Error, Location, MAX_TEXT_BYTES};
+use healthpad_ide::{Diagnostic, Files, Location, MAX_TEXT_BYTES, TextFile};
 use walkdir::{DirEntry, WalkDir};
+
+/// What [`read_input`] has read, by name. A pipe cannot be read again to quote from it.
+static INPUTS: Mutex<BTreeMap<String, TextFile>> = Mutex::new(BTreeMap::new());
 
 pub struct Disk;
 
 impl Files for Disk {
-    fn read(&self, file: &Path) -> Result<String, Error> {
+    fn read(&self, file: &Path) -> Result<String, Diagnostic> {
         read_text(File::open(file).map_err(|error| unreadable(&error))?)
     }
 
@@ -25,34 +29,60 @@ impl Files for Disk {
     }
 }
 
-pub fn read_file(file: &Path) -> Result<String, FileError> {
-    if file.as_os_str() == "-" {
-        let message = "This cannot come from standard input. Name a file.";
-        return Err(at(file)(Error::new(message)));
-    }
-    Disk.read(file).map_err(at(file))
-}
-
-/// The name and the text of a file, or of standard input for `-`.
-pub fn read_input(path: &Path) -> (String, Result<String, Error>) {
-    match path.as_os_str() == "-" {
-        true => ("<stdin>".into(), read_standard_input()),
-        false => (path.to_string_lossy().into(), Disk.read(path)),
+pub fn read_file(file: &Path) -> Result<TextFile, Diagnostic> {
+    match file.as_os_str() == "-" {
+        true => Err(fault(
+            file,
+            "This cannot come from standard input. Name a file.",
+        )),
+        false => Disk.open(file),
     }
 }
 
-/// As [`read_input`], with the name in the error.
-pub fn read_named(path: &Path) -> Result<(String, String), FileError> {
-    let (name, text) = read_input(path);
-    let text = text.map_err(at(Path::new(&name)))?;
-    Ok((name, text))
+/// A file, or standard input for `-`.
+pub fn read_input(path: &Path) -> Result<TextFile, Diagnostic> {
+    const STDIN: &str = "<stdin>";
+    let file = match path.as_os_str() == "-" {
+        true => TextFile::new(STDIN, read_standard_input().map_err(at(STDIN))?),
+        false => Disk.open(path)?,
+    };
+    let mut inputs = INPUTS.lock().expect("no thread panics with the lock");
+    inputs.insert(file.name().into(), file.clone());
+    Ok(file)
+}
+
+/// What `--config` names. A folder stands for the `<group>_<Kind>.lua` files in it.
+pub fn read_configuration(paths: &[PathBuf]) -> Result<Vec<TextFile>, Diagnostic> {
+    let within = |path: &PathBuf| {
+        let mut scripts = Disk.list(path);
+        scripts.retain(|name| name.ends_with(".lua") && !is_hidden(name));
+        scripts.sort();
+        match scripts.is_empty() {
+            true => vec![path.clone()],
+            false => scripts.iter().map(|name| path.join(name)).collect(),
+        }
+    };
+    let files = paths.iter().flat_map(within);
+    files.map(|path| read_input(&path)).collect()
+}
+
+/// The file that a diagnostic has its place in. Empty if there is nothing to quote.
+pub fn source_of(diagnostic: &Diagnostic) -> TextFile {
+    let inputs = INPUTS.lock().expect("no thread panics with the lock");
+    let path = Path::new(&diagnostic.file);
+    let can_be_quoted = diagnostic.location.is_some() && path.is_file();
+    let read_again = || can_be_quoted.then(|| Disk.open(path).ok())?;
+    let known = inputs.get(&diagnostic.file).cloned();
+    known.or_else(read_again).unwrap_or_default()
 }
 
 /// A second reading would find nothing, and pass for an empty file.
-pub fn read_standard_input() -> Result<String, Error> {
+pub fn read_standard_input() -> Result<String, Diagnostic> {
     static IS_READ: AtomicBool = AtomicBool::new(false);
     match IS_READ.swap(true, Ordering::Relaxed) {
-        true => Err(Error::new("Only one file can be `-`, for standard input.")),
+        true => Err(Diagnostic::new(
+            "Only one file can be `-`, for standard input.",
+        )),
         false => read_text(io::stdin()),
     }
 }
@@ -61,14 +91,14 @@ pub fn read_standard_input() -> Result<String, Error> {
 pub fn walk(
     root: &Path,
     skips: fn(&str) -> bool,
-) -> impl Iterator<Item = Result<DirEntry, FileError>> {
+) -> impl Iterator<Item = Result<DirEntry, Diagnostic>> {
     let is_kept =
         move |entry: &DirEntry| entry.depth() == 0 || !skips(&entry.file_name().to_string_lossy());
     let entries = WalkDir::new(root).sort_by_file_name().into_iter();
     entries.filter_entry(is_kept).map(move |entry| {
-        entry.map_err(|error| FileError {
-            file: error.path().unwrap_or(root).to_owned(),
-            error: unreadable(&error.into_io_error().expect("links are not followed")),
+        entry.map_err(|error| {
+            let cause = error.io_error().expect("links are not followed");
+            unreadable(cause).in_file(error.path().unwrap_or(root))
         })
     })
 }
@@ -77,22 +107,18 @@ pub fn is_hidden(name: &str) -> bool {
     name.starts_with('.')
 }
 
-/// By its name, which for JSON does too.
-pub fn is_yaml(file: &Path) -> bool {
-    let extension = file.extension().and_then(|extension| extension.to_str());
-    matches!(extension, Some("yaml" | "yml" | "json"))
+/// Ties an error to its file.
+pub fn at(file: impl AsRef<Path>) -> impl Fn(Diagnostic) -> Diagnostic {
+    move |error| error.in_file(&file)
 }
 
-/// Ties an error to its file.
-pub fn at(file: &Path) -> impl Fn(Error) -> FileError {
-    |error| FileError {
-        file: file.to_owned(),
-        error,
-    }
+/// An error about a file as a whole.
+pub fn fault(file: impl AsRef<Path>, message: impl ToString) -> Diagnostic {
+    Diagnostic::new(message.to_string()).in_file(file)
 }
 
 /// Reads no further than is needed to see that a text is past every size limit.
-fn read_text(source: impl Read) -> Result<String, Error> {
+fn read_text(source: impl Read) -> Result<String, Diagnostic> {
     let mut bytes = Vec::new();
     let mut source = source.take(MAX_TEXT_BYTES as u64 + 1);
     source
@@ -106,20 +132,18 @@ fn read_text(source: impl Read) -> Result<String, Error> {
 }
 
 /// UTF-8, or what a byte-order mark names. The mark is dropped.
-pub fn decode(bytes: &[u8]) -> Result<String, Error> {
+pub fn decode(bytes: &[u8]) -> Result<String, Diagnostic> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if !malformed {
         return Ok(text.into_owned());
     }
     let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-    Err(Error {
-        message: "This is not UTF-8 text. Save the file as UTF-8.".into(),
-        location: Some(Location::of(&text, at..at)),
-    })
+    let error = Diagnostic::new("This is not UTF-8 text. Save the file as UTF-8.");
+    Err(error.at(Location::of(&text, at..at)))
 }
 
-pub fn unreadable(error: &io::Error) -> Error {
-    Error::new(match error.kind() {
+pub fn unreadable(error: &io::Error) -> Diagnostic {
+    Diagnostic::new(match error.kind() {
         io::ErrorKind::NotFound => "There is no such file or folder.".into(),
         io::ErrorKind::IsADirectory => "This is a folder, not a file.".into(),
         _ => format!("This cannot be read: {error}."),
@@ -127,8 +151,8 @@ pub fn unreadable(error: &io::Error) -> Error {
 }
 
 /// Gives a file a new text, with the byte-order mark and the encoding that it has.
-pub fn rewrite(file: &Path, text: &str) -> Result<(), Error> {
-    let before = fs::read(file).map_err(|error| unreadable(&error))?;
+pub fn rewrite(file: &Path, text: &str) -> Result<(), Diagnostic> {
+    let before = fs::read(file).map_err(|error| unreadable(&error).in_file(file))?;
     let marked = format!("\u{feff}{text}");
     let utf_16 = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect();
     let bytes: Vec<u8> = match Encoding::for_bom(&before) {
@@ -141,7 +165,7 @@ pub fn rewrite(file: &Path, text: &str) -> Result<(), Error> {
 }
 
 /// Replaces a file whole or not at all, and keeps its permissions.
-pub fn write_atomically(file: &Path, bytes: &[u8]) -> Result<(), Error> {
+pub fn write_atomically(file: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     let write = || {
         let Ok(file) = file.canonicalize() else {
             return fs::write(file, bytes);
@@ -161,9 +185,9 @@ pub fn write_atomically(file: &Path, bytes: &[u8]) -> Result<(), Error> {
         draft.persist(file)?;
         Ok(())
     };
-    write().map_err(|error| unwritable(&error))
+    write().map_err(|error| unwritable(&error).in_file(file))
 }
 
-pub fn unwritable(error: &io::Error) -> Error {
-    Error::new(format!("This cannot be written: {error}."))
+pub fn unwritable(error: &io::Error) -> Diagnostic {
+    Diagnostic::new(format!("This cannot be written: {error}."))
 }

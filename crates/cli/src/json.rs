@@ -1,46 +1,42 @@
 //! What `--json` prints. Every key here is a promise, and is listed in `docs/command.md`.
 
-use healthpad_argo::{ScriptError, Status, Verdict};
-use healthpad_manifest::Error;
+use healthpad_ide::{Diagnostic, Outcome, ScriptError, Status};
 use serde_json::{Value, json};
 
 use crate::render::is_harmful;
 
-pub fn result(result: &Result<Verdict, ScriptError>) -> Value {
-    result.as_ref().map_or_else(script_error, verdict)
-}
-
-fn verdict(verdict: &Verdict) -> Value {
-    json!({
-        "status": verdict.status,
-        "message": verdict.message,
-        "source": verdict.source,
-        "note": verdict.note,
-    })
-}
-
-fn script_error(error: &ScriptError) -> Value {
-    json!({
-        "status": Status::Unknown,
-        "message": error.text,
-        "error": error.text,
-        "line": error.line,
-        "hint": error.hint,
-        "needsOpenLibs": error.needs_open_libs,
-    })
+pub fn outcome(outcome: &Outcome) -> Value {
+    match outcome {
+        Outcome::Verdict(verdict) => json!({
+            "status": verdict.status,
+            "message": verdict.message,
+            "source": verdict.source,
+            "note": verdict.note,
+        }),
+        Outcome::ScriptError(error) => json!({
+            "status": Status::Unknown,
+            "message": error.text,
+            "error": error.text,
+            "line": error.line,
+            "hint": error.hint,
+            "needsOpenLibs": error.needs_open_libs,
+        }),
+        Outcome::NoCheck(_) => json!({ "none": true }),
+        Outcome::Refused(cause) => input_error(cause),
+    }
 }
 
 pub fn action_error(error: &ScriptError) -> Value {
     json!({ "error": error.text, "line": error.line, "hint": error.hint })
 }
 
-pub fn input_error(file: &str, error: &Error) -> Value {
-    json!({
-        "inputError": error.to_string(),
-        "file": file,
-        "line": error.location.as_ref().map(|at| at.line),
-        "column": error.location.as_ref().map(|at| at.column),
-    })
+pub fn input_error(error: &Diagnostic) -> Value {
+    merge([json!({ "inputError": error.to_string() }), place(error)])
+}
+
+pub fn place(diagnostic: &Diagnostic) -> Value {
+    let column = diagnostic.location.as_ref().map(|at| at.column);
+    json!({ "file": diagnostic.file, "line": diagnostic.line(), "column": column })
 }
 
 /// One object with the keys of all the given ones.

@@ -4,16 +4,13 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anstyle::Style;
-use healthpad_argo::FileError;
-use healthpad_manifest::Error;
-use healthpad_workspace::{Folder, LinkError, Workspace};
+use healthpad_ide::{Diagnostic, Folder, LinkError, Workspace};
 use serde_json::json;
 
-use crate::Exit;
-use crate::disk::{at, read_standard_input, unreadable, unwritable, walk};
-use crate::render::paint;
-use crate::terminal::Terminal;
+use crate::disk::{at, fault, read_standard_input, unreadable, unwritable, walk};
+use crate::render::{block, harmless};
+use crate::terminal::{Terminal, complain};
+use crate::{Exit, json};
 
 pub const EXAMPLES: &str = "Examples:
   healthpad link pack example.com/Widget > link.txt
@@ -51,6 +48,8 @@ pub enum Command {
 }
 
 const LOCAL_PAGE: &str = "http://localhost:8080/";
+/// What an error in a link has in the place of a file.
+const THE_LINK: &str = "the link";
 
 #[derive(clap::Args)]
 pub struct Site {
@@ -73,27 +72,35 @@ impl Site {
     }
 }
 
-pub fn run(command: &Command, terminal: &mut Terminal) -> Exit {
-    let (Command::Pack { json, .. } | Command::Unpack { json, .. }) = *command;
-    let result = match command {
+pub fn run(command: &Command, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
+    match command {
         Command::Pack { folder, site, .. } => {
-            pack(folder, site).map(|link| (json!({ "link": link }), vec![link]))
+            let link = pack(folder, site)?;
+            terminal.show(|| json!({ "link": link }), || harmless(&link));
         }
         Command::Unpack {
             link, folder, zip, ..
-        } => unpack(link, folder, *zip).map(|files| (json!({ "files": files }), files)),
-    };
-    match result {
-        Ok((object, _)) if json => terminal.print_json(&object),
-        Ok((_, lines)) => lines
-            .iter()
-            .for_each(|line| terminal.print(&paint(Style::new(), line))),
-        Err(error) => return terminal.refuse_file(&error, json),
+        } => {
+            let workspace = open(link)?;
+            let (files, note) = (
+                unpack(&workspace, folder, *zip)?,
+                workspace.unknown_system(),
+            );
+            if terminal.is_json {
+                let note = note.map(|note| json!({ "note": note }));
+                terminal.print_json(&json::merge([json!({ "files": files }), note.into()]));
+            } else {
+                files
+                    .iter()
+                    .for_each(|file| terminal.print(&harmless(file)));
+                note.inspect(|note| complain(block("note: ", note).trim()));
+            }
+        }
     }
-    Exit::Success
+    Ok(Exit::Success)
 }
 
-fn pack(path: &Path, site: &Site) -> Result<String, FileError> {
+fn pack(path: &Path, site: &Site) -> Result<String, Diagnostic> {
     let folder = match path.is_file() {
         true => read_zip(path)?,
         false => read_folder(path)?,
@@ -116,16 +123,16 @@ fn pack(path: &Path, site: &Site) -> Result<String, FileError> {
     }
 }
 
-fn read_zip(path: &Path) -> Result<Folder, FileError> {
-    let zip = fs::read(path).map_err(|error| at(path)(unreadable(&error)))?;
+fn read_zip(path: &Path) -> Result<Folder, Diagnostic> {
+    let zip = fs::read(path).map_err(|error| unreadable(&error).in_file(path))?;
     Folder::from_zip(&zip).map_err(|error| fault(path, error))
 }
 
 /// Names start with the two folders above the files, which say where the check belongs.
-fn read_folder(path: &Path) -> Result<Folder, FileError> {
+fn read_folder(path: &Path) -> Result<Folder, Diagnostic> {
     let real = path
         .canonicalize()
-        .map_err(|error| at(path)(unreadable(&error)))?;
+        .map_err(|error| unreadable(&error).in_file(path))?;
     let above = real.ancestors().take(3).last().unwrap_or(&real);
     let mut folder = Folder::default();
     for entry in walk(&real, Folder::is_clutter) {
@@ -147,7 +154,7 @@ fn read_folder(path: &Path) -> Result<Folder, FileError> {
         let mut bytes = Vec::new();
         File::open(file)
             .and_then(|file| file.take(folder.room() as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|error| at(file)(unreadable(&error)))?;
+            .map_err(|error| unreadable(&error).in_file(file))?;
         folder
             .add(&parts.join("/"), &bytes)
             .map_err(|error| fault(path, error))?;
@@ -155,19 +162,17 @@ fn read_folder(path: &Path) -> Result<Folder, FileError> {
     Ok(folder)
 }
 
-/// Gives the paths of the link's files.
-fn unpack(link: &str, target: &Path, as_zip: bool) -> Result<Vec<String>, FileError> {
-    let source = Path::new("the link");
+fn open(link: &str) -> Result<Workspace, Diagnostic> {
     let link = match link {
-        "-" => read_standard_input().map_err(at(source))?,
-        _ => link.to_owned(),
+        "-" => &read_standard_input().map_err(at(THE_LINK))?,
+        _ => link,
     };
-    let fragment = link
-        .split_once('#')
-        .map_or(link.as_str(), |(_, fragment)| fragment);
-    let workspace =
-        Workspace::from_fragment(fragment.trim()).map_err(|error| fault(source, error))?;
+    let fragment = link.split_once('#').map_or(link, |(_, fragment)| fragment);
+    Workspace::from_fragment(fragment.trim()).map_err(|error| fault(THE_LINK, error))
+}
 
+/// Gives the paths of the files.
+fn unpack(workspace: &Workspace, target: &Path, as_zip: bool) -> Result<Vec<String>, Diagnostic> {
     let files: Vec<(PathBuf, Vec<u8>)> = if as_zip {
         vec![(
             target.into(),
@@ -186,15 +191,15 @@ fn unpack(link: &str, target: &Path, as_zip: bool) -> Result<Vec<String>, FileEr
     if let Some(name) = workspace
         .files
         .keys()
-        .find(|name| is_unwelcome(name, &workspace))
+        .find(|name| is_unwelcome(name, workspace))
     {
         return Err(fault(
-            source,
+            THE_LINK,
             format!("The file name {name:?} cannot be written safely."),
         ));
     }
     for (file, bytes) in files.iter().filter(|(file, _)| !file.exists()) {
-        create(file, bytes).map_err(|error| at(file)(unwritable(&error)))?;
+        create(file, bytes).map_err(|error| unwritable(&error).in_file(file))?;
     }
     Ok(files
         .iter()
@@ -211,7 +216,7 @@ fn is_unwelcome(name: &str, workspace: &Workspace) -> bool {
 }
 
 /// A file that is there with the same bytes is in nobody's way.
-fn check_way(file: &Path, bytes: &[u8], target: &Path) -> Result<(), FileError> {
+fn check_way(file: &Path, bytes: &[u8], target: &Path) -> Result<(), Diagnostic> {
     let mut inside = file.ancestors().take_while(|path| *path != target);
     if let Some(path) = inside.find(|path| path.is_symlink() || (*path != file && path.is_file())) {
         return Err(fault(
@@ -231,8 +236,4 @@ fn check_way(file: &Path, bytes: &[u8], target: &Path) -> Result<(), FileError> 
 fn create(file: &Path, bytes: &[u8]) -> io::Result<()> {
     fs::create_dir_all(file.parent().unwrap_or(file))?;
     File::create_new(file)?.write_all(bytes)
-}
-
-fn fault(file: &Path, message: impl ToString) -> FileError {
-    at(file)(Error::new(message.to_string()))
 }

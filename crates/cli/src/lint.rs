@@ -2,19 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use annotate_snippets::Level;
-use healthpad_argo::lint::{self, Finding, Fixed, Options, Severity, Shapes};
-use healthpad_argo::{FileError, config};
-use healthpad_manifest::prose::counted;
-use healthpad_manifest::{Error, Location};
-use healthpad_workspace::config::is_config;
-use healthpad_workspace::schema::Schema;
+use healthpad_ide::lint::{Fixed, Linter, holds_scripts};
+use healthpad_ide::prose::counted;
+use healthpad_ide::{Diagnostic, Files};
 use serde_json::json;
 
-use crate::Exit;
-use crate::disk::{at, is_hidden, is_yaml, read_file, read_input, rewrite, walk};
-use crate::render::{self, Text};
+use crate::disk::{Disk, fault, is_hidden, read_file, read_input, rewrite, walk};
 use crate::terminal::Terminal;
+use crate::{Exit, render};
 
 pub const EXAMPLE: &str = "Example:
   healthpad lint health.lua --fix
@@ -44,7 +39,7 @@ pub struct Args {
     crd: Option<PathBuf>,
     /// Print one JSON object a line
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 #[derive(Default)]
@@ -55,154 +50,76 @@ struct Totals {
     fixed: usize,
 }
 
-pub fn run(args: &Args, terminal: &mut Terminal) -> Exit {
-    let schema = match args.crd.as_deref().map(read_schema).transpose() {
-        Ok(schema) => schema,
-        Err(error) => return terminal.refuse_file(&error, args.json),
-    };
-    let shapes = schema.as_ref().map(|schema| schema as &dyn Shapes);
+pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
+    let crd = args.crd.as_deref().map(read_file).transpose()?;
+    let linter = Linter::new(args.open_libs, crd.as_ref())?;
     let mut totals = Totals::default();
-    let mut exit = Exit::Success;
-    for script in args.paths.iter().flat_map(|path| scripts(path)) {
-        exit = exit.max(match script {
-            Ok(file) => lint_file(&file, shapes, args, &mut totals, terminal),
-            Err(error) => terminal.refuse_file(&error, args.json),
-        });
-    }
+    let paths = args.paths.iter().flat_map(|path| scripts(path));
+    let exit = terminal.each(paths, |path, terminal| {
+        let file = read_input(&path)?;
+        if args.fix && !path.is_file() {
+            return Err(fault(
+                file.name(),
+                "--fix needs a file that it can write back to.",
+            ));
+        }
+        let fixed = linter.check(&file, args.fix)?;
+        if fixed.count > 0 {
+            rewrite(&path, &fixed.text)?;
+        }
+        for finding in &fixed.findings {
+            show(finding.clone().in_file(file.name()), &fixed.text, terminal);
+        }
+        totals.add(&fixed);
+        Ok(Exit::failure_if(!fixed.findings.is_empty()))
+    });
     if !args.json && totals.scripts > 0 {
         terminal.print(&totals.summary());
     }
-    exit
+    Ok(exit)
 }
 
-fn lint_file(
-    file: &Path,
-    shapes: Option<&dyn Shapes>,
-    args: &Args,
-    totals: &mut Totals,
-    terminal: &mut Terminal,
-) -> Exit {
-    let (name, source) = read_input(file);
-    let source = match source {
-        Ok(source) => source,
-        Err(error) => return terminal.refuse(Text::unread(&name), &error, args.json),
-    };
-    let options = Options {
-        open_libs: args.open_libs,
-        is_action: file.ends_with("action.lua") || file.ends_with("discovery.lua"),
-        shapes,
-    };
-    let is_script = file.extension().is_some_and(|extension| extension == "lua");
-    let is_config = is_yaml(file) || !is_script && is_config(&source);
-    let lint_config = |fix| config::lint(&name, &source, shapes, fix);
-    let outcome = match args.fix {
-        true if is_config => fix_file(file, || lint_config(true)),
-        false if is_config => lint_config(false),
-        true => fix_file(file, || lint::fix(&source, options)),
-        false => lint::lint(&source, options).map(|findings| Fixed {
-            text: source.clone(),
-            count: 0,
-            findings,
-        }),
-    };
-    let named = |content| Text {
-        name: &name,
-        content,
-    };
-    let fixed = match &outcome {
-        Ok(fixed) => fixed,
-        Err(error) => return terminal.refuse(named(&source), error, args.json),
-    };
-    for finding in &fixed.findings {
-        show(finding, named(&fixed.text), args.json, terminal);
-    }
-    totals.add(fixed);
-    if fixed.findings.is_empty() {
-        Exit::Success
-    } else {
-        Exit::Failure
-    }
-}
-
-fn fix_file(file: &Path, fix: impl FnOnce() -> Result<Fixed, Error>) -> Result<Fixed, Error> {
-    if !file.is_file() {
-        return Err(Error::new("--fix needs a file that it can write back to."));
-    }
-    let fixed = fix()?;
-    if fixed.count > 0 {
-        rewrite(file, &fixed.text)?;
-    }
-    Ok(fixed)
-}
-
-fn show(finding: &Finding, script: Text, as_json: bool, terminal: &mut Terminal) {
-    let location = Location::of(script.content, finding.span.clone());
-    if as_json {
+fn show(mut finding: Diagnostic, source: &str, terminal: &mut Terminal) {
+    if terminal.is_json {
         return terminal.print_json(&json!({
-            "file": script.name,
+            "file": finding.file,
             "rule": finding.rule,
             "severity": finding.severity,
-            "line": finding.line,
-            "column": location.column,
+            "line": finding.line(),
+            "column": finding.location.as_ref().map(|at| at.column),
             "message": finding.message,
-            "fixable": is_fixable(finding),
+            "fixable": is_fixable(&finding),
         }));
     }
-    let (level, word) = match finding.severity {
-        Severity::Error => (Level::ERROR, "error"),
-        Severity::Warning => (Level::WARNING, "warning"),
-    };
-    let level = level.with_name(format!("{word}[{}]", finding.rule));
-    let help = finding.fixes.first().map(|fix| match fix.is_safe {
+    let titles: Vec<_> = finding.fixes.iter().map(|fix| &*fix.title).collect();
+    finding.hint = finding.fixes.first().map(|fix| match fix.is_safe {
         true => format!("{}. --fix does that.", fix.title),
-        false => {
-            finding
-                .fixes
-                .iter()
-                .map(|fix| fix.title.as_str())
-                .collect::<Vec<_>>()
-                .join(". Or: ")
-                + "."
-        }
+        false => titles.join(". Or: ") + ".",
     });
-    let shown = render::diagnostic_as(
-        level,
-        &finding.message,
-        script,
-        Some(&location),
-        help.as_deref(),
-    );
-    terminal.print(&format!("{shown}\n"));
+    terminal.print(&(render::diagnostic(&finding, source) + "\n"));
 }
 
-fn is_fixable(finding: &Finding) -> bool {
+fn is_fixable(finding: &Diagnostic) -> bool {
     finding.fixes.iter().any(|fix| fix.is_safe)
 }
 
 /// In the order of their names. A folder without any script is an error, never a pass.
-fn scripts(path: &Path) -> Vec<Result<PathBuf, FileError>> {
+fn scripts(path: &Path) -> Vec<Result<PathBuf, Diagnostic>> {
     if !path.is_dir() {
         return vec![Ok(path.into())];
     }
-    let holds_scripts = |file: &PathBuf| {
-        let is_lua = file.extension().is_some_and(|extension| extension == "lua");
-        let is_config = || is_yaml(file) && read_file(file).is_ok_and(|text| is_config(&text));
-        file.is_file() && (is_lua || is_config())
+    let is_wanted = |file: &PathBuf| {
+        file.is_file() && holds_scripts(&file.to_string_lossy(), || Disk.read(file).ok())
     };
     let mut found: Vec<_> = walk(path, is_hidden)
         .map(|entry| Ok(entry?.into_path()))
-        .filter(|file| file.as_ref().ok().is_none_or(holds_scripts))
+        .filter(|file| file.as_ref().ok().is_none_or(is_wanted))
         .collect();
     if found.is_empty() {
-        found.push(Err(at(path)(Error::new(
-            "There is no .lua file or configuration here or below.",
-        ))));
+        let message = "There is no .lua file or configuration here or below.";
+        found.push(Err(fault(path, message)));
     }
     found
-}
-
-fn read_schema(file: &Path) -> Result<Schema, FileError> {
-    Schema::only(&read_file(file)?).map_err(at(file))
 }
 
 impl Totals {

@@ -3,28 +3,24 @@
 mod actions;
 mod args;
 mod catalog;
-mod cel;
 mod completions;
-mod config;
 mod disk;
 mod eval;
-mod explain;
 mod export;
 mod json;
 mod link;
 mod lint;
-mod look_up;
 mod render;
+mod search;
+mod system;
 mod terminal;
 mod test;
-mod what_if;
 
 use std::process::ExitCode;
 use std::thread;
 
 use clap::Parser;
-use healthpad_cel::System;
-use healthpad_workspace::STACK_BYTES;
+use healthpad_ide::STACK_BYTES;
 
 use args::{Args, Command};
 use terminal::Terminal;
@@ -39,12 +35,21 @@ enum Exit {
     BadInput = 2,
 }
 
+impl Exit {
+    fn failure_if(has_failed: bool) -> Exit {
+        match has_failed {
+            true => Exit::Failure,
+            false => Exit::Success,
+        }
+    }
+}
+
 fn main() -> ExitCode {
     let args = match Args::try_parse() {
         Ok(args) => args,
         Err(usage) if usage.use_stderr() => usage.exit(),
         Err(help) => {
-            let mut terminal = Terminal::default();
+            let mut terminal = Terminal::new(false);
             terminal.print(help.render().ansi().to_string().trim_end());
             return ExitCode::from(terminal.finish() as u8);
         }
@@ -59,23 +64,22 @@ fn main() -> ExitCode {
 }
 
 fn run(args: Args) -> Exit {
-    let mut terminal = Terminal::default();
-    let exit = match args.command {
-        Command::Eval(args) => eval::run(&args, &mut terminal),
-        Command::Test(args) => test::run(&args, &mut terminal),
-        Command::Lint(args) => lint::run(&args, &mut terminal),
-        Command::WhatIf(args) => what_if::search::run(&args, &mut terminal),
-        Command::Compare(args) => what_if::compare::run(&args, &mut terminal),
-        Command::New(args) => what_if::new::run(&args, &mut terminal),
-        Command::ListActions(args) => actions::list(&args, &mut terminal),
-        Command::RunAction(args) => actions::run(&args, &mut terminal),
-        Command::Export(args) => export::run(&args, &mut terminal),
-        Command::Catalog(args) => catalog::run(&args, &mut terminal),
-        Command::Eno(args) => cel::run(System::Eno, &args, &mut terminal),
-        Command::Ocm(args) => cel::run(System::Ocm, &args, &mut terminal),
-        Command::Flux(args) => cel::run(System::Flux, &args, &mut terminal),
-        Command::Completions(args) => completions::run(&args, &mut terminal),
-        Command::Link(command) => link::run(&command, &mut terminal),
+    let mut terminal = Terminal::new(args.command.is_json());
+    let done = match &args.command {
+        Command::Eval(args) => eval::run(args, &mut terminal),
+        Command::Test(args) => Ok(test::run(args, &mut terminal)),
+        Command::Lint(args) => lint::run(args, &mut terminal),
+        Command::WhatIf(args) => search::what_if::run(args, &mut terminal),
+        Command::Compare(args) => search::compare::run(args, &mut terminal),
+        Command::New(args) => search::new::run(args, &mut terminal),
+        Command::ListActions(args) => actions::list(args, &mut terminal),
+        Command::RunAction(args) => actions::run(args, &mut terminal),
+        Command::Export(args) => export::run(args, &mut terminal),
+        Command::Catalog(args) => catalog::run(args, &mut terminal),
+        Command::System(command) => system::run(command, &mut terminal),
+        Command::Link(command) => link::run(command, &mut terminal),
+        Command::Completions(args) => Ok(completions::run(args, &mut terminal)),
     };
+    let exit = done.unwrap_or_else(|error| terminal.refuse(&error));
     exit.max(terminal.finish())
 }

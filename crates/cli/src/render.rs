@@ -1,28 +1,22 @@
 //! Output for people. Users' text passes through here, so that it cannot steer their terminal.
 
+use std::fmt::Display;
+
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
-use healthpad_argo::{ScriptError, Status};
-use healthpad_manifest::{Error, Location, Span, line_span};
+use healthpad_ide::explanation::Read;
+use healthpad_ide::{Diagnostic, Identity, Location, ScriptError, Span, Status, line_span};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const FAINT: Style = Style::new().dimmed();
 
-/// A file's name and, if it could be read, its content.
-#[derive(Clone, Copy)]
-pub struct Text<'a> {
-    pub name: &'a str,
-    pub content: &'a str,
-}
-
-impl<'a> Text<'a> {
-    pub fn unread(name: &'a str) -> Self {
-        Text { name, content: "" }
-    }
-}
-
 pub fn status(status: Status) -> String {
+    status_as(status, status.as_str())
+}
+
+/// A status in a system's own word for it.
+pub fn status_as(status: Status, word: &str) -> String {
     let (icon, colour) = match status {
         Status::Healthy => ('✔', AnsiColor::Green),
         Status::Suspended => ('‖', AnsiColor::Magenta),
@@ -30,9 +24,33 @@ pub fn status(status: Status) -> String {
         Status::Missing => ('∅', AnsiColor::Yellow),
         Status::Degraded => ('✖', AnsiColor::Red),
         Status::Unknown => ('?', AnsiColor::Yellow),
-        Status::Empty => return paint(Style::new().bold(), "○ Empty status"),
+        Status::Empty if word.is_empty() => return bold("○ Empty status"),
+        Status::Empty => return bold(&format!("○ {word}")),
     };
-    paint(colour.on_default().bold(), &format!("{icon} {status}"))
+    paint(colour.on_default().bold(), &format!("{icon} {word}"))
+}
+
+/// The first line of a verdict. `status` is rendered already.
+pub fn heading(status: &str, subject: Option<&Identity>) -> String {
+    let subject = subject.map(Identity::to_string).unwrap_or_default();
+    format!("{status}  {}", harmless(&subject))
+}
+
+/// The line that says what `--expect` asked for in vain.
+pub fn missed(expected: impl Display) -> String {
+    paint(BAD, &format!("  expected {expected}")) + "\n"
+}
+
+/// A field that a check asked for.
+pub fn read(read: &Read) -> String {
+    match &read.value {
+        Some(value) => block("read: ", &format!("{} = {value}", read.path)),
+        None => block("absent: ", &read.path.to_string()),
+    }
+}
+
+pub fn bold(text: &str) -> String {
+    paint(Style::new().bold(), text)
 }
 
 /// Text on one line, in a style.
@@ -46,8 +64,11 @@ pub fn block(label: &str, text: &str) -> String {
     text.lines().map(line).collect()
 }
 
-pub fn input_error(text: Text, error: &Error) -> String {
-    diagnostic(&error.message, text, error.location.as_ref(), None)
+/// `values.yaml:12: …`
+pub fn placed(diagnostic: &Diagnostic) -> String {
+    let line = diagnostic.line().map(|line| format!(":{line}"));
+    let Diagnostic { file, message, .. } = diagnostic;
+    format!("{file}{}: {message}", line.unwrap_or_default())
 }
 
 /// What was rendered for a terminal, without its colours.
@@ -55,40 +76,31 @@ pub fn plain(styled: &str) -> String {
     anstream::adapter::strip_str(styled).to_string()
 }
 
-pub fn script_error(script: Text, error: &ScriptError) -> String {
-    let span = error
-        .span
-        .clone()
-        .or_else(|| line_span(script.content, error.line?));
-    let location = span.map(|span| Location::of(script.content, span));
+pub fn script_error(error: &ScriptError, file: &str, source: &str) -> String {
+    let span = error.span.clone();
+    let span = span.or_else(|| line_span(source, error.line?));
     let hint = match &error.hint {
         Some(hint) if error.needs_open_libs => Some(format!("{hint} Here, that is --open-libs.")),
         hint => hint.clone(),
     };
-    diagnostic(&error.text, script, location.as_ref(), hint.as_deref())
+    let error = Diagnostic::new(&error.text).at(span.map(|span| Location::of(source, span)));
+    diagnostic(&Diagnostic { hint, ..error }.in_file(file), source) + "\n"
 }
 
-/// A message above the source line that it is about.
-fn diagnostic(
-    message: &str,
-    text: Text,
-    location: Option<&Location>,
-    hint: Option<&str>,
-) -> String {
-    diagnostic_as(Level::ERROR, message, text, location, hint)
-}
-
-pub fn diagnostic_as(
-    level: Level,
-    message: &str,
-    text: Text,
-    location: Option<&Location>,
-    hint: Option<&str>,
-) -> String {
-    let message: Vec<_> = message.lines().map(harmless).collect();
+/// A message above the line of `source` that it is about.
+pub fn diagnostic(diagnostic: &Diagnostic, source: &str) -> String {
+    let (level, word) = match diagnostic.is_error() {
+        true => (Level::ERROR, "error"),
+        false => (Level::WARNING, "warning"),
+    };
+    let level = match diagnostic.rule.as_str() {
+        "" => level,
+        rule => level.with_name(format!("{word}[{rule}]")),
+    };
+    let message: Vec<_> = diagnostic.message.lines().map(harmless).collect();
     let title = Group::with_title(level.secondary_title(message.join("\n")));
-    let name = harmless(text.name);
-    let group = match location.map(|at| (at, excerpt(text.content, &at.span))) {
+    let (name, location) = (harmless(&diagnostic.file), diagnostic.location.as_ref());
+    let group = match location.map(|at| (at, excerpt(source, &at.span))) {
         Some((at, Some((line, span)))) => {
             let snippet = Snippet::source(line)
                 .path(name)
@@ -100,8 +112,10 @@ pub fn diagnostic_as(
                 .line(at.line as usize)
                 .char_column(at.column as usize),
         ),
+        None if name.is_empty() => title,
         None => title.element(Origin::path(name)),
     };
+    let hint = diagnostic.hint.as_deref();
     let hint = hint.map(|hint| Level::HELP.message(harmless(hint)));
     Renderer::styled().render(&[group.elements(hint)])
 }
@@ -127,7 +141,7 @@ fn excerpt(text: &str, span: &Span) -> Option<(String, Span)> {
 }
 
 /// Shows each control character as a symbol of its own, so that columns stay as they are.
-fn harmless(text: &str) -> String {
+pub fn harmless(text: &str) -> String {
     const CONTROL_PICTURES: u32 = 0x2400;
     let symbol = |c: char| match c {
         '\t' => Some(c),

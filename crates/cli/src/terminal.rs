@@ -2,21 +2,36 @@
 
 use std::io::{self, Write};
 
-use healthpad_argo::{FileError, Files};
-use healthpad_manifest::Error;
+use healthpad_ide::Diagnostic;
 use serde_json::Value;
 
-use crate::disk::Disk;
-use crate::render::{self, Text};
-use crate::{Exit, json};
+use crate::disk::source_of;
+use crate::{Exit, json, render};
 
-#[derive(Default)]
 pub struct Terminal {
+    pub is_json: bool,
     /// Why standard output takes no more. The work goes on, so that the exit code stays true.
     failure: Option<io::Error>,
 }
 
 impl Terminal {
+    pub fn new(is_json: bool) -> Terminal {
+        let failure = None;
+        Terminal { is_json, failure }
+    }
+
+    /// Prints a result in the form that was asked for.
+    pub fn show(
+        &mut self,
+        for_programs: impl FnOnce() -> Value,
+        for_people: impl FnOnce() -> String,
+    ) {
+        match self.is_json {
+            true => self.print_json(&for_programs()),
+            false => self.print(for_people().trim_end()),
+        }
+    }
+
     /// Prints a line for people. Users' text in it must have been through [`render`].
     pub fn print(&mut self, line: &str) {
         self.write(anstream::stdout(), line);
@@ -27,25 +42,25 @@ impl Terminal {
     }
 
     /// Reports input that cannot be read, to people on standard error.
-    pub fn refuse(&mut self, text: Text, error: &Error, as_json: bool) -> Exit {
-        if as_json {
-            self.print_json(&json::input_error(text.name, error));
-        } else {
-            complain(&render::input_error(text, error));
+    pub fn refuse(&mut self, error: &Diagnostic) -> Exit {
+        match self.is_json {
+            true => self.print_json(&json::input_error(error)),
+            false => complain(&render::diagnostic(error, source_of(error).text())),
         }
         Exit::BadInput
     }
 
-    /// The same for a file that is named in the error.
-    pub fn refuse_file(&mut self, FileError { file, error }: &FileError, as_json: bool) -> Exit {
-        // Only an error with a place quotes the file, and reading a pipe again would hang.
-        let quotes = error.location.is_some() && file.is_file();
-        let content = &quotes
-            .then(|| Disk.read(file).ok())
-            .flatten()
-            .unwrap_or_default();
-        let name = &file.to_string_lossy();
-        self.refuse(Text { name, content }, error, as_json)
+    /// Goes on after what cannot be read, and ends as the worst of the results.
+    pub fn each<T>(
+        &mut self,
+        items: impl IntoIterator<Item = Result<T, Diagnostic>>,
+        mut show: impl FnMut(T, &mut Terminal) -> Result<Exit, Diagnostic>,
+    ) -> Exit {
+        let exits = items.into_iter().map(|item| {
+            let shown = item.and_then(|item| show(item, self));
+            shown.unwrap_or_else(|error| self.refuse(&error))
+        });
+        exits.fold(Exit::Success, Exit::max)
     }
 
     /// Whether standard output still takes what is printed.

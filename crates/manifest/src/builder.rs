@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::error::{Fault, FaultKind};
+use crate::fault::{Fault, FaultKind};
 use crate::limits::{MAX_DEPTH, Size, too_deep};
 use crate::node::{Content, Entry, Key, Node};
 use crate::scalar::Scalar;

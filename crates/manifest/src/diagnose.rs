@@ -1,6 +1,6 @@
 //! Says in plain words why a document cannot be read. The parser sees only symptoms.
 
-use crate::error::{Fault, FaultKind};
+use crate::fault::{Fault, FaultKind};
 use crate::location::lines;
 use crate::split::is_blank;
 

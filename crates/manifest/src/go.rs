@@ -5,16 +5,27 @@ use std::str::FromStr;
 
 /// `%q`.
 pub fn quoted(text: &str) -> impl Display {
-    fmt::from_fn(move |f| {
+    written_by(move |f| {
         f.write_char('"')?;
         text.chars().try_for_each(|c| escaped(c, false).fmt(f))?;
         f.write_char('"')
     })
 }
 
+/// `fmt::from_fn`, which needs Rust 1.93.
+fn written_by(write: impl Fn(&mut fmt::Formatter) -> fmt::Result) -> impl Display {
+    struct Written<F>(F);
+    impl<F: Fn(&mut fmt::Formatter) -> fmt::Result> Display for Written<F> {
+        fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            self.0(f)
+        }
+    }
+    Written(write)
+}
+
 /// One character of `%q`, or of `%+q` if `ascii_only`.
 pub fn escaped(c: char, ascii_only: bool) -> impl Display {
-    fmt::from_fn(move |f| match c {
+    written_by(move |f| match c {
         '"' | '\\' => write!(f, "\\{c}"),
         _ if (c.is_ascii() || !ascii_only) && is_printable(c) => f.write_char(c),
         '\x07'..='\r' => write!(f, "\\{}", char::from(b"abtnvfr"[c as usize - 7])),

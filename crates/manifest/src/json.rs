@@ -7,7 +7,7 @@ use serde_json::Deserializer;
 
 use crate::Span;
 use crate::builder::{Builder, Text};
-use crate::error::{Fault, FaultKind};
+use crate::fault::{Fault, FaultKind};
 use crate::limits::Size;
 use crate::node::{Content, Node};
 

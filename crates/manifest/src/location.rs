@@ -41,18 +41,37 @@ impl fmt::Display for Location {
 pub struct Lines {
     /// Just past each line break.
     ends: Vec<usize>,
+    /// The bytes that start no column: all but the first of a character, and a byte-order mark.
+    trailing: Vec<u32>,
 }
 
 impl Lines {
     pub fn of(text: &str) -> Lines {
         let ended = lines(text).filter(|(_, line)| line.ends_with(['\n', '\r']));
         let ends = ended.map(|(start, line)| start + line.len()).collect();
-        Lines { ends }
+        let mark = text.len() - text.trim_start_matches('\u{feff}').len();
+        let is_trailing = |at: &usize| *at < mark || !text.is_char_boundary(*at);
+        let candidates = 0..if text.is_ascii() { 0 } else { text.len() };
+        let trailing = candidates.filter(is_trailing).map(|at| at as u32).collect();
+        Lines { ends, trailing }
     }
 
     /// The line that holds a byte. Counts from 1.
     pub fn number(&self, offset: usize) -> u32 {
         self.ends.partition_point(|&end| end <= offset) as u32 + 1
+    }
+
+    /// Where a span of whole characters starts.
+    pub fn locate(&self, span: Span) -> Location {
+        let line = self.number(span.start);
+        let line_start = self.ends[..line as usize - 1].last().map_or(0, |end| *end);
+        let characters_before =
+            |at| at - self.trailing.partition_point(|&byte| (byte as usize) < at);
+        Location {
+            line,
+            column: (characters_before(span.start) - characters_before(line_start)) as u32 + 1,
+            span,
+        }
     }
 }
 

@@ -26,3 +26,10 @@ pub fn shortened(text: &str, longest: usize) -> String {
         None => text.into(),
     }
 }
+
+/// Code on one line, short enough to quote.
+pub fn excerpt(code: &str) -> String {
+    const LONGEST: usize = 70;
+    let words: Vec<_> = code.split_whitespace().take(LONGEST).collect();
+    shortened(&words.join(" "), LONGEST).replace('`', "'")
+}

@@ -2,19 +2,19 @@
 
 use std::rc::Rc;
 
-use crate::error::{Fault, FaultKind};
+use crate::fault::{Fault, FaultKind};
 use crate::limits::{MAX_TEXT_BYTES, Size, too_large};
 use crate::node::{Content, Node};
 use crate::scalar::Scalar;
 use crate::split::{Part, parts};
-use crate::{Document, Error, Span, Step, Tree, diagnose, json, pasted, yaml};
+use crate::{Diagnostic, Document, Span, Step, Tree, diagnose, json, pasted, yaml};
 
 /// Every resource in a text: each document, and each item of a `List` or of an array.
 ///
 /// Prompt lines, Markdown fences and titles around them are passed over. A broken document is an
 /// error in its place, and the others still follow unless a limit was passed. There is always at
 /// least one item.
-pub fn resources(text: &str) -> impl Iterator<Item = Result<Document, Error>> {
+pub fn resources(text: &str) -> impl Iterator<Item = Result<Document, Diagnostic>> {
     let trees = or_error(
         read(text, pasted::stretches, require_resources),
         NO_RESOURCE,
@@ -40,21 +40,28 @@ pub fn resources(text: &str) -> impl Iterator<Item = Result<Document, Error>> {
 }
 
 /// The first document of a file, even if it is a `List`. The others are not read.
-pub fn first_document(text: &str) -> Result<Document, Error> {
+pub fn first_document(text: &str) -> Result<Document, Diagnostic> {
     let first = read(text, whole, require_map).next();
     first
-        .unwrap_or_else(|| Err(Error::new(NO_RESOURCE)))
+        .unwrap_or_else(|| Err(Diagnostic::new(NO_RESOURCE)))
         .map(document)
 }
 
 /// Every document that is not empty, whatever its shape. Wrapping is passed over as in [`resources`].
-pub fn trees(text: &str) -> impl Iterator<Item = Result<Tree, Error>> {
+pub fn trees(text: &str) -> impl Iterator<Item = Result<Tree, Diagnostic>> {
     read(text, pasted::stretches, |_| Ok(()))
 }
 
 /// The first document that is not empty, whatever its shape.
-pub fn first_tree(text: &str) -> Result<Option<Tree>, Error> {
+pub fn first_tree(text: &str) -> Result<Option<Tree>, Diagnostic> {
     read(text, whole, |_| Ok(())).next().transpose()
+}
+
+/// Whether a text holds only comments, if anything.
+pub fn is_blank(text: &str) -> bool {
+    let lines = text.split(['\n', '\r']);
+    let mut lines = lines.map(|line| line.trim_start_matches('\u{feff}').trim());
+    lines.all(|line| matches!(line, "" | "---") || line.starts_with('#'))
 }
 
 pub const NO_RESOURCE: &str =
@@ -75,10 +82,10 @@ fn read(
     text: &str,
     stretches: fn(&str) -> Vec<Span>,
     check_shape: fn(&Node) -> Result<(), Fault>,
-) -> impl Iterator<Item = Result<Tree, Error>> {
+) -> impl Iterator<Item = Result<Tree, Diagnostic>> {
     let (readable, refusal) = match text.len() {
         ..=MAX_TEXT_BYTES => (text, None),
-        _ => ("", Some(Err(Error::new(too_large())))),
+        _ => ("", Some(Err(Diagnostic::new(too_large())))),
     };
     let (mut size, mut past_limit) = (Size::default(), false);
     let trees = parts(readable, stretches(readable)).map_while(move |part| {
@@ -93,7 +100,7 @@ fn read(
                 past_limit = fault.kind == FaultKind::Limit;
                 let Fault { message, span, .. } = diagnose::find_cause(part.text, fault);
                 let location = Some(part.locate(span));
-                Error { message, location }
+                Diagnostic::new(message).at(location)
             })
         }))
     });
@@ -139,9 +146,11 @@ fn require_map(root: &Node) -> Result<(), Fault> {
 
 /// The documents, or one error if there are none.
 fn or_error<T>(
-    mut documents: impl Iterator<Item = Result<T, Error>>,
+    mut documents: impl Iterator<Item = Result<T, Diagnostic>>,
     message: &str,
-) -> impl Iterator<Item = Result<T, Error>> {
-    let first = documents.next().unwrap_or_else(|| Err(Error::new(message)));
+) -> impl Iterator<Item = Result<T, Diagnostic>> {
+    let first = documents
+        .next()
+        .unwrap_or_else(|| Err(Diagnostic::new(message)));
     [first].into_iter().chain(documents)
 }

@@ -8,7 +8,7 @@ use libyaml_safer::{Encoding, EventData, MappingStyle, Parser, ScalarStyle, Sequ
 
 use crate::builder::{Builder, Text};
 use crate::diagnose;
-use crate::error::{Fault, FaultKind};
+use crate::fault::{Fault, FaultKind};
 use crate::limits::Size;
 use crate::node::{Content, Node};
 

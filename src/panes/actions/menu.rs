@@ -1,6 +1,7 @@
 //! The list of scripts, and adding to it.
 
-use healthpad_workspace::actions::{Menu, MenuEntry, is_valid_name};
+use healthpad_ide::actions::{Menu, MenuEntry};
+use healthpad_ide::is_action_name;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -77,7 +78,7 @@ pub fn NewAction(Props { menu, choose, .. }: &Props) -> Html {
                 return;
             };
             let (name, menu) = (field.value().trim().to_owned(), menu.clone());
-            if !is_valid_name(&name) {
+            if !is_action_name(&name) {
                 return store
                     .report_problem("An action's name is made of letters, digits, - and _.");
             }

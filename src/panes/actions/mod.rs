@@ -4,7 +4,8 @@ mod menu;
 mod outcome;
 mod script;
 
-use healthpad_workspace::actions::{Menu, Setup};
+use healthpad_ide::Question;
+use healthpad_ide::actions::Menu;
 use jobs::actions::ListActions;
 use yew::prelude::*;
 
@@ -26,13 +27,13 @@ enum Choice {
 #[component]
 pub fn ActionsTab() -> Html {
     let state = use_app_state();
-    let setup = setup(&state);
+    let among = request(&state);
     let could_have_actions = state.workspace.has_actions()
         || state.workspace.config_file().is_some()
-        || state.shelf.bundled.is_some();
+        || state.catalogs.bundled.is_some();
     let is_wanted = could_have_actions || state.tab == Some("Actions");
-    let latest = use_job(setup.clone().filter(|_| is_wanted).map(ListActions));
-    let Some(setup) = setup else {
+    let latest = use_job(among.clone().filter(|_| is_wanted));
+    let Some(among) = among else {
         return Html::default();
     };
     let menu = latest.answer().and_then(|menu| menu.as_ref().ok());
@@ -46,7 +47,7 @@ pub fn ActionsTab() -> Html {
     html! {
         <Tab name="Actions" {count}>
             if let Some(menu) = menu {
-                <Panel key={state.opened} {setup} menu={menu.clone()} is_current={latest.current().is_some()} />
+                <Panel key={state.opened} {among} menu={menu.clone()} is_current={latest.current().is_some()} />
             } else if let Some(problem) = problem.or(latest.failure()) {
                 <p>{ prose(problem) }</p>
             }
@@ -55,19 +56,20 @@ pub fn ActionsTab() -> Html {
 }
 
 /// None while there is no resource to act on.
-fn setup(state: &State) -> Option<Setup> {
+fn request(state: &State) -> Option<ListActions> {
     let subject = state.report()?.subject.as_ref()?;
-    let bundled = state.shelf.bundled.as_ref();
-    Some(Setup {
-        workspace: state.workspace.clone(),
-        bundled: bundled.map(|catalog| (catalog.name.clone(), catalog.for_kind(subject))),
-        now: state.now(),
-    })
+    let bundled = state.catalogs.bundled.as_ref();
+    let question = Question {
+        bundled: bundled.map(|catalog| catalog.for_kind(subject)),
+        ..state.question()
+    };
+    let catalog = bundled.map_or(String::new(), |catalog| catalog.name.clone());
+    Some(ListActions { question, catalog })
 }
 
 #[derive(PartialEq, Properties)]
 struct Props {
-    setup: Setup,
+    among: ListActions,
     menu: Menu,
     /// Whether the menu is about the texts as they are, so that its spans hold.
     is_current: bool,
@@ -76,7 +78,7 @@ struct Props {
 #[component]
 fn Panel(
     Props {
-        setup,
+        among,
         menu,
         is_current,
     }: &Props,
@@ -100,10 +102,10 @@ fn Panel(
         choose.emit(first.clone());
     }
     if is_empty {
-        let unconsulted = setup
-            .bundled
-            .is_none()
-            .then_some(" Argo CD's bundled actions were not consulted: load them under Catalogue.");
+        let unconsulted =
+            among.question.bundled.is_none().then_some(
+                " Argo CD's bundled actions were not consulted: load them under Catalogue.",
+            );
         return html! {
             <div class="no-actions">
                 <p>{ "An action is a button in a resource's menu, such as Restart. There is none here yet." }{ unconsulted }</p>
@@ -120,10 +122,10 @@ fn Panel(
     html! {
         <div class="actions">
             <ActionMenu menu={menu.clone()} choice={choice.clone()} {choose} />
-            { script::view(&choice, menu, &setup.workspace, &store) }
+            { script::view(&choice, menu, &among.question.workspace, &store) }
             <div class="outcome" role="group" aria-label="Outcome">
                 if let Some(entry) = entry {
-                    <ActionTrial key={entry.action.name.as_str()} setup={setup.clone()} entry={entry.clone()} />
+                    <ActionTrial key={entry.action.name.as_str()} among={among.clone()} entry={entry.clone()} />
                 } else if choice == Choice::Discovery {
                     <outcome::Discovery menu={menu.clone()} is_current={*is_current} />
                 }

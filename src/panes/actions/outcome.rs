@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use healthpad_workspace::actions::{
-    DISCOVERY_FILE, Effect, Fault, Line, Menu, MenuEntry, Operation, Setup, Trial, action_file,
-};
-use healthpad_workspace::{Workspace, line_span};
-use jobs::actions::TryAction;
+use healthpad_ide::actions::{Effect, Fault, Line, Menu, MenuEntry, Operation, Trial};
+use healthpad_ide::{DISCOVERY_FILE, action_file};
+use jobs::actions::{ListActions, TryAction};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::editor::{Look, Mark, Severity, use_marks};
+use crate::editor::{Mark, use_marks};
 use crate::icon;
 use crate::panes::text::{counted, health, prose, shortened};
 use crate::scheduler::use_job;
@@ -49,12 +47,12 @@ pub fn Discovery(DiscoveryProps { menu, is_current }: &DiscoveryProps) -> Html {
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub setup: Setup,
+    pub among: ListActions,
     pub entry: MenuEntry,
 }
 
 #[component]
-pub fn ActionTrial(Props { setup, entry }: &Props) -> Html {
+pub fn ActionTrial(Props { among, entry }: &Props) -> Html {
     let action = &entry.action;
     let typed = use_state(BTreeMap::<String, String>::new);
     let value = |name: &String| typed.get(name).cloned().unwrap_or_default();
@@ -66,7 +64,7 @@ pub fn ActionTrial(Props { setup, entry }: &Props) -> Html {
     let is_sent =
         |(name, value): &(String, String)| !(value.is_empty() && entry.undeclared.contains(name));
     let latest = use_job(Some(TryAction {
-        setup: setup.clone(),
+        among: among.clone(),
         name: action.name.clone(),
         params: params.clone().filter(is_sent).collect(),
     }));
@@ -198,19 +196,11 @@ fn printed(output: &str) -> Html {
 #[hook]
 fn use_error_mark(file: &str, answer: Option<Option<&Fault>>) {
     let state = use_app_state();
-    let marks = answer.map(|fault| Vec::from_iter(mark(file, fault, &state.workspace)));
+    let marks = answer.map(|fault| {
+        let own = fault.filter(|fault| fault.borrowed_from.is_none());
+        Vec::from_iter(
+            own.and_then(|fault| Mark::of_error(&fault.error, &state.workspace.text(file))),
+        )
+    });
     use_marks(file, "error", marks);
-}
-
-fn mark(file: &str, fault: Option<&Fault>, workspace: &Workspace) -> Option<Mark> {
-    let error = &fault.filter(|fault| fault.borrowed_from.is_none())?.error;
-    let span = error
-        .span
-        .clone()
-        .or_else(|| line_span(&workspace.text(file), error.line?))?;
-    let look = Look::Problem {
-        severity: Severity::Error,
-        message: shortened(&error.text),
-    };
-    Some(Mark { span, look })
 }

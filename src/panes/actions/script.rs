@@ -1,7 +1,7 @@
 //! The chosen script: an editor on the workspace's own, or the text of a borrowed one.
 
-use healthpad_workspace::Workspace;
-use healthpad_workspace::actions::{DISCOVERY_FILE, Listing, Menu, action_file, is_valid_name};
+use healthpad_ide::actions::{Listing, Menu};
+use healthpad_ide::{DISCOVERY_FILE, Workspace, action_file, is_action_name};
 use yew::prelude::*;
 
 use super::Choice;
@@ -26,7 +26,7 @@ pub fn view(choice: &Choice, menu: &Menu, workspace: &Workspace, store: &Store) 
     if !workspace.has_actions() {
         return borrowed(&listings, menu, store);
     }
-    let is_odd = matches!(choice, Choice::Action(name) if !is_valid_name(name));
+    let is_odd = matches!(choice, Choice::Action(name) if !is_action_name(name));
     if is_odd && !workspace.files.contains_key(&file) {
         return html! {
             <div class="action-script">

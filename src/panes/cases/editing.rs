@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use healthpad_workspace::{CaseEdit, TestCase, Workspace};
+use healthpad_ide::{CaseEdit, TestCase, Workspace};
 use jobs::cases::EditCases;
 use yew::prelude::*;
 
-use crate::examples::short_name;
+use crate::panes::text::short_name;
 use crate::scheduler;
 use crate::state::{Action, State};
 use crate::store::{Store, use_app_state, use_store};

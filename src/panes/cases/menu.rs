@@ -1,9 +1,9 @@
-use healthpad_workspace::{CaseEdit, CaseId, Expected, TestCase};
+use healthpad_ide::{CaseEdit, CaseId, Expected, TestCase};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::examples::short_name;
 use crate::icon;
+use crate::panes::text::short_name;
 use crate::state::Action;
 use crate::store::use_store;
 

@@ -5,12 +5,12 @@ mod menu;
 mod warning;
 
 use gloo::utils::document;
-use healthpad_workspace::{CaseEdit, CaseId, Cases, Expected, Status, TestCase};
+use healthpad_ide::{CaseEdit, CaseId, Cases, Expected, Status, TestCase};
 use jobs::cases::RunCases;
 use yew::prelude::*;
 
-use crate::examples::short_name;
 use crate::icon;
+use crate::panes::text::short_name;
 use crate::scheduler::{Latest, use_job};
 use crate::state::{Action, State};
 use crate::store::{Store, use_app_state, use_store};
@@ -24,10 +24,7 @@ const MOST_CHIPS: usize = 200;
 #[hook]
 pub fn use_cases() -> Latest<RunCases> {
     let state = use_app_state();
-    use_job(Some(RunCases {
-        workspace: state.workspace.clone(),
-        real_time: state.real_time,
-    }))
+    use_job(Some(RunCases(state.question())))
 }
 
 #[component]
@@ -96,7 +93,7 @@ fn shown_case<'a>(cases: &'a Cases, state: &State) -> Option<&'a TestCase> {
 /// The verdict that a case has and does not expect yet.
 fn to_record(case: &TestCase) -> Option<(CaseId, Expected)> {
     let actual = case.actual.result.as_ref().ok()?;
-    (case.passed() != Some(true)).then(|| (case.id.clone(), actual.clone()))
+    (case.passed != Some(true)).then(|| (case.id.clone(), actual.clone()))
 }
 
 pub fn unrecorded(cases: &Cases) -> impl Iterator<Item = &TestCase> {
@@ -126,7 +123,7 @@ fn tally(cases: &[TestCase]) -> Html {
     let count = |passed| {
         cases
             .iter()
-            .filter(|case| case.passed() == Some(passed))
+            .filter(|case| case.passed == Some(passed))
             .count()
     };
     let (class, text) = match (count(true), count(false)) {
@@ -139,8 +136,8 @@ fn tally(cases: &[TestCase]) -> Html {
 
 /// The one click that the case on show is waiting for, or why there is none.
 fn next_step(case: &TestCase, state: &State, on_edit: &Callback<CaseEdit>) -> Html {
-    if let Some(reason) = &case.aside {
-        return html! { <p class="aside muted">{ reason }</p> };
+    if let Some(reason) = &case.why_untested {
+        return html! { <p class="untested muted">{ reason }</p> };
     }
     let clock = state.workspace.settings.now;
     let (label, title, change) = match to_record(case) {
@@ -173,10 +170,10 @@ fn Chip(ChipProps { case, is_shown }: &ChipProps) -> Html {
     let store: Store = use_store();
     let (status, icon) = match &case.actual.result {
         Ok(actual) => (actual.status.as_str(), icon::of_status(case.actual.health)),
-        Err(_) if case.aside.is_some() => ("Not tested", icon::of_status(Status::Empty)),
+        Err(_) if case.why_untested.is_some() => ("Not tested", icon::of_status(Status::Empty)),
         Err(_) => ("No verdict", icon::WARNING),
     };
-    let (class, mark, outcome) = match case.passed() {
+    let (class, mark, outcome) = match case.passed {
         Some(true) => ("passed", Some(icon::CHECK), "passes"),
         Some(false) => ("failed", Some(icon::CLOSE), "fails"),
         None => ("unrecorded", None, "not recorded"),

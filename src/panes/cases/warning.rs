@@ -1,6 +1,6 @@
 //! What the cases have to say above the strip.
 
-use healthpad_workspace::{CaseEdit, Expected, Status};
+use healthpad_ide::{CaseEdit, Expected, Status};
 use yew::prelude::*;
 
 use super::{edit, shown_case, to_record, use_cases};
@@ -16,12 +16,17 @@ pub fn CaseFailure() -> Html {
     let store = use_store();
     let latest = use_cases();
     let failure = latest.answer().and_then(|cases| {
-        let case = shown_case(cases, &state).filter(|case| case.passed() == Some(false))?;
+        let case = shown_case(cases, &state).filter(|case| case.passed == Some(false))?;
         Some((cases.suite.clone(), case, case.expected.as_ref()?))
     });
     let Some((suite, case, expected)) = failure else {
         return Html::default();
     };
+    let meaning = state
+        .workspace
+        .system()
+        .meaning_of(&expected.status)
+        .unwrap_or(Status::Empty);
     let actual = match &case.actual.result {
         Ok(actual) => verdict(actual, case.actual.health),
         Err(cause) => html! { <span title={shortened(cause)}>{ shortened(cause) }</span> },
@@ -37,7 +42,7 @@ pub fn CaseFailure() -> Html {
         <div class="warning severe">
             { icon::draw(icon::CLOSE) }
             <dl class="mismatch">
-                <div><dt>{ "Expected" }</dt><dd data-testid="expected">{ verdict(expected, Status::named(&expected.status).unwrap_or(Status::Empty)) }</dd></div>
+                <div><dt>{ "Expected" }</dt><dd data-testid="expected">{ verdict(expected, meaning) }</dd></div>
                 <div><dt>{ "Actual" }</dt><dd data-testid="actual">{ actual }</dd></div>
             </dl>
             { accept.unwrap_or_default() }
@@ -59,7 +64,7 @@ fn verdict(Expected { status, message }: &Expected, health: Status) -> Html {
     }
 }
 
-/// A fault in the suite, or a way in which Argo CD would disagree with a passing one.
+/// A fault in the suite, or a way in which the real system would disagree with a passing one.
 #[component]
 pub fn SuiteWarning() -> Html {
     let state = use_app_state();

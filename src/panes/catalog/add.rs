@@ -1,27 +1,27 @@
 //! The three ways to a catalogue: GitHub, a file, and the site.
 
-use healthpad_workspace::catalog::github::{API_HOST, FILE_HOST, REPOSITORY};
+use healthpad_ide::catalog::github::{API_HOST, FILE_HOST, REPOSITORY};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use crate::catalogs;
 use crate::panes::text::prose;
-use crate::shelf;
 use crate::store::{use_app_state, use_store};
 
 #[component]
 pub fn AddCatalog() -> Html {
     let (state, store) = (use_app_state(), use_store());
     let version = use_node_ref();
-    let busy = state.shelf.loading.is_some();
+    let busy = state.catalogs.loading.is_some();
     let download = {
         let (state, store, version) = (state.clone(), store.clone(), version.clone());
         move |event: SubmitEvent| {
             event.prevent_default();
             if let Some(field) = version.cast::<HtmlInputElement>().filter(|_| !busy) {
                 let typed = Some(field.value()).filter(|typed| !typed.trim().is_empty());
-                shelf::download(
+                catalogs::download(
                     &store,
-                    &state.shelf,
+                    &state.catalogs,
                     typed.unwrap_or_else(|| field.placeholder()),
                 );
             }
@@ -32,13 +32,13 @@ pub fn AddCatalog() -> Html {
         move |event: Event| {
             let picker: HtmlInputElement = event.target_unchecked_into();
             if let Some(file) = picker.files().and_then(|files| files.get(0)) {
-                shelf::open_file(&store, file.into());
+                catalogs::open_file(&store, file.into());
             }
         }
     };
     let hosted = |file: &String| {
         let (store, name) = (store.clone(), file.clone());
-        let onclick = move |_| shelf::open_hosted(&store, name.clone());
+        let onclick = move |_| catalogs::open_hosted(&store, name.clone());
         html! { <button class="chip" disabled={busy} {onclick}>{ file }</button> }
     };
     let requested = format!(
@@ -52,10 +52,10 @@ pub fn AddCatalog() -> Html {
                 { "Argo CD ships checks and actions for hundreds of kinds. Load your version's to search \
                    them, start from one, and see what an upgrade changes. They are kept for offline use." }
             </p>
-            if !state.shelf.hosted.is_empty() {
+            if !state.catalogs.hosted.is_empty() {
                 <section>
                     <h3>{ "From this site" }</h3>
-                    <div class="states">{ for state.shelf.hosted.iter().map(hosted) }</div>
+                    <div class="states">{ for state.catalogs.hosted.iter().map(hosted) }</div>
                 </section>
             }
             <section>

@@ -4,7 +4,8 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use healthpad_workspace::catalog::{Catalog, Entry, Tally};
+use healthpad_ide::catalog::{Catalog, Entry};
+use healthpad_ide::suites::Tally;
 use jobs::catalog::TestChecks;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;

@@ -8,13 +8,13 @@ mod upgrade;
 
 use std::rc::Rc;
 
-use healthpad_workspace::catalog::Catalog;
+use healthpad_ide::catalog::Catalog;
 use web_sys::{HtmlDialogElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use super::text::prose;
+use crate::catalogs::{self, Catalogs, View};
 use crate::icon;
-use crate::shelf::{self, Shelf, View};
 use crate::store::{Store, use_app_state, use_store};
 use add::AddCatalog;
 use list::CheckList;
@@ -25,8 +25,8 @@ use upgrade::Upgrade;
 #[component]
 pub fn CatalogButton() -> Html {
     let (state, store) = (use_app_state(), use_store());
-    let view = state.shelf.view;
-    let first = if state.shelf.tree.is_some() {
+    let view = state.catalogs.view;
+    let first = if state.catalogs.tree.is_some() {
         View::Tree
     } else {
         View::Catalog
@@ -49,7 +49,7 @@ struct Props {
 #[component]
 fn Dialog(props: &Props) -> Html {
     let (state, store) = (use_app_state(), use_store());
-    let shelf = &state.shelf;
+    let catalogs = &state.catalogs;
     let dialog = use_node_ref();
     use_effect_with(dialog.clone(), |dialog| {
         let opener = gloo::utils::document().active_element();
@@ -65,9 +65,9 @@ fn Dialog(props: &Props) -> Html {
     });
 
     let views = [
-        (View::Tree, "Your folder", shelf.tree.is_some()),
-        (View::Catalog, "Bundled checks", !shelf.catalogs.is_empty()),
-        (View::Upgrade, "Upgrade", shelf.catalogs.len() > 1),
+        (View::Tree, "Your folder", catalogs.tree.is_some()),
+        (View::Catalog, "Bundled checks", !catalogs.loaded.is_empty()),
+        (View::Upgrade, "Upgrade", catalogs.loaded.len() > 1),
         (View::Add, "Load a version", true),
     ];
     let views = views.into_iter().filter(|(.., applies)| *applies);
@@ -88,7 +88,7 @@ fn Dialog(props: &Props) -> Html {
                 .data_transfer()
                 .filter(|data| !super::folder::is_whole_check(data));
             if let Some(file) = data.and_then(|data| data.files()?.get(0)) {
-                shelf::open_file(&store, file.into());
+                catalogs::open_file(&store, file.into());
             }
         }
     };
@@ -108,18 +108,18 @@ fn Dialog(props: &Props) -> Html {
                     { icon::draw(icon::CLOSE) }
                 </button>
             </header>
-            { news(shelf) }
-            { content(shown, shelf, &store) }
+            { news(catalogs) }
+            { content(shown, catalogs, &store) }
         </dialog>
     }
 }
 
-fn content(view: View, shelf: &Shelf, store: &Store) -> Html {
-    match (view, &shelf.tree, shelf.in_use()) {
+fn content(view: View, catalogs: &Catalogs, store: &Store) -> Html {
+    match (view, &catalogs.tree, catalogs.in_use()) {
         (View::Tree, Some(tree), _) => html! { <CheckList catalog={tree} /> },
         (View::Catalog, _, Some(catalog)) => html! {
             <>
-                <CheckList {catalog} tools={version_tools(catalog, shelf, store)} />
+                <CheckList {catalog} tools={version_tools(catalog, catalogs, store)} />
                 <details class="licence">
                     <summary>{ "Licence" }</summary>
                     <pre tabindex="0">{ &catalog.notice }{ "\n\n" }{ &catalog.license }</pre>
@@ -131,33 +131,33 @@ fn content(view: View, shelf: &Shelf, store: &Store) -> Html {
     }
 }
 
-fn news(shelf: &Shelf) -> Html {
+fn news(catalogs: &Catalogs) -> Html {
     html! {
         <div class="news" role="status">
-            if let Some((done, of)) = shelf.loading {
+            if let Some((done, of)) = catalogs.loading {
                 <p>
                     <progress aria-label="Download" value={(of > 0).then(|| done.to_string())} max={of.max(1).to_string()} />
                     if of > 0 { { format!("{done} of {of} files") } } else { { "Loading…" } }
                 </p>
-            } else if let Some(problem) = &shelf.problem {
+            } else if let Some(problem) = &catalogs.problem {
                 <p class="problem">{ icon::draw(icon::WARNING) }<span>{ prose(problem) }</span></p>
             }
         </div>
     }
 }
 
-fn version_tools(catalog: &Catalog, shelf: &Shelf, store: &Store) -> Html {
+fn version_tools(catalog: &Catalog, catalogs: &Catalogs, store: &Store) -> Html {
     let choose = {
         let store = store.clone();
-        Callback::from(move |name| shelf::choose(&store, name))
+        Callback::from(move |name| catalogs::choose(&store, name))
     };
     let remove = {
         let (store, name) = (store.clone(), catalog.name.clone());
-        move |_| shelf::remove(&store, name.clone())
+        move |_| catalogs::remove(&store, name.clone())
     };
     html! {
         <>
-            { version_picker("In use", &shelf.catalogs, &catalog.name, choose) }
+            { version_picker("In use", &catalogs.loaded, &catalog.name, choose) }
             <button class="button small" aria-label={format!("Remove {}", catalog.name)} title="Remove from this browser" onclick={remove}>
                 { icon::draw(icon::TRASH) }
             </button>
@@ -187,5 +187,5 @@ fn version_picker(
 
 fn show<E: 'static>(store: &Store, view: Option<View>) -> Callback<E> {
     let store = store.clone();
-    Callback::from(move |_| shelf::show(&store, view))
+    Callback::from(move |_| catalogs::show(&store, view))
 }

@@ -11,7 +11,7 @@ pub fn BundledCheckOffer() -> Html {
     // With a configuration open, the bundled check may not be the one that runs.
     let has_check = state.workspace.has_script() || state.workspace.config_file().is_some();
     let offer = || {
-        let catalog = state.shelf.in_use().filter(|_| !has_check)?;
+        let catalog = state.catalogs.in_use().filter(|_| !has_check)?;
         let check = catalog.health_check_for(state.report()?.subject.as_ref()?)?;
         let text = format!(
             "Argo CD {} bundles a check for this kind: `{check}`.",

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use healthpad_workspace::Workspace;
-use healthpad_workspace::catalog::Catalog;
+use healthpad_ide::Workspace;
+use healthpad_ide::catalog::Catalog;
 use jobs::catalog::OpenCheck;
 use yew::prelude::*;
 
+use crate::catalogs::{self, View};
 use crate::scheduler;
-use crate::shelf::{self, View};
 use crate::storage::Opened;
 use crate::store::Store;
 
@@ -31,13 +31,13 @@ pub fn opener(
 }
 
 async fn open(store: Store, catalog: Rc<Catalog>, check: String, own: Option<Workspace>) {
-    let Some(files) = shelf::complete(&store, &catalog, &check).await else {
+    let Some(files) = catalogs::complete(&store, &catalog, &check).await else {
         // The dialog says why. It may be closed, if the click was on the offer under the verdict.
-        return shelf::show(&store, Some(View::Catalog));
+        return catalogs::show(&store, Some(View::Catalog));
     };
     let files = files.only(|path| path.starts_with(&check));
     let opened = scheduler::call(OpenCheck { files, check }).await;
-    shelf::show(&store, None);
+    catalogs::show(&store, None);
     match opened {
         Ok(mut workspace) => {
             own.iter().for_each(|own| workspace.adopt_resource(own));

@@ -1,7 +1,7 @@
 //! Whose verdict changes between two catalogues.
 
-use healthpad_workspace::Outcome;
-use healthpad_workspace::catalog::{ChangedCheck, Difference, Shift, Shifts, Upgrade as Changes};
+use healthpad_ide::Outcome;
+use healthpad_ide::upgrade::{ChangedCheck, Difference, Shift, Shifts, Upgrade as Changes};
 use jobs::catalog::CompareCatalogs;
 use yew::prelude::*;
 
@@ -13,10 +13,15 @@ use crate::store::use_app_state;
 #[component]
 pub fn Upgrade() -> Html {
     let state = use_app_state();
-    let catalogs = &state.shelf.catalogs;
+    let catalogs = &state.catalogs.loaded;
     let [from, to] = [use_state(String::new), use_state(String::new)];
     // At first, the newest two.
-    let pick = |name: &str, back: usize| state.shelf.named(name).or(catalogs.iter().nth_back(back));
+    let pick = |name: &str, back: usize| {
+        state
+            .catalogs
+            .named(name)
+            .or(catalogs.iter().nth_back(back))
+    };
     let pair = pick(&from, 1).zip(pick(&to, 0));
     let latest = use_job(pair.map(|(old, new)| CompareCatalogs {
         old: old.files.clone(),

@@ -1,28 +1,26 @@
 //! The bar above the editors while a configuration is open: its checks, and saving one back.
 
-use healthpad_workspace::Workspace;
-use healthpad_workspace::config::{Listed, Overview};
+use healthpad_ide::{ConfigCheck, Question, Workspace};
 use jobs::config::SaveCheck;
 use web_sys::HtmlSelectElement;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
-use super::{is_open, open_check, opening, use_overview};
+use super::use_overview;
 use crate::state::{Action, Notice};
 use crate::store::{Store, use_app_state, use_store};
 use crate::{icon, scheduler, transfer};
 
 #[component]
 pub fn ConfigBar() -> Html {
-    let (state, store) = (use_app_state(), use_store());
-    opening::use_page_as_target(&store);
-    html! { if state.workspace.config_file().is_some() { <Bar key={state.opened} /> } }
+    let state = use_app_state();
+    let has_lookup = state.workspace.system().features.lookup;
+    html! { if has_lookup && state.workspace.config_file().is_some() { <Bar key={state.opened} /> } }
 }
 
 #[component]
 fn Bar() -> Html {
     let (state, store, latest) = (use_app_state(), use_store(), use_overview());
-    use_following(latest.current(), &state.workspace, &store);
     let workspace = &state.workspace;
     let checks = latest.answer().map_or(&[][..], |overview| &overview.checks);
     let position = checks
@@ -30,25 +28,23 @@ fn Bar() -> Html {
         .position(|check| Some(&check.key) == workspace.settings.entry.as_ref());
     let is_unsaved = workspace.has_script()
         && latest.answer().is_some()
-        && position.is_none_or(|position| !is_open(&checks[position], workspace));
+        && position.is_none_or(|position| !workspace.shows(&checks[position]));
 
     let then = |next: fn(&Workspace, &Store)| {
-        let (workspace, store) = (workspace.clone(), store.clone());
-        move |_| after_saving(&workspace, is_unsaved, &store, next)
+        let (question, store) = (state.question(), store.clone());
+        move |_| after_saving(&question, is_unsaved, &store, next)
     };
     let onchange = {
-        let (workspace, store, checks) = (workspace.clone(), store.clone(), checks.to_vec());
+        let (question, store, checks) = (state.question(), store.clone(), checks.to_vec());
         move |event: Event| {
             let chosen = event.target_unchecked_into::<HtmlSelectElement>().value();
             let check = checks.iter().find(|check| check.key == chosen).cloned();
             check
                 .into_iter()
-                .for_each(|check| switch_to(check, &workspace, is_unsaved, &store));
+                .for_each(|check| switch_to(check, &question, is_unsaved, &store));
         }
     };
-    let own_key = state
-        .looked()
-        .and_then(|looked| looked.script_key.as_deref());
+    let own_key = state.shown().and_then(|shown| shown.script_key.as_deref());
     let form = latest.answer().and_then(|overview| overview.form);
     html! {
         <section class="config-bar" aria-label="Open configuration">
@@ -94,59 +90,21 @@ fn Bar() -> Html {
     }
 }
 
-/// Opens a check in an empty script pane, and keeps an unedited one in step with the file.
-#[hook]
-fn use_following(overview: Option<&Overview>, workspace: &Workspace, store: &Store) {
-    let last_seen = use_mut_ref(|| None::<Listed>);
-    let entry = workspace.settings.entry.as_ref();
-    let is_vacant = entry.is_none() && !workspace.has_script();
-    let check = overview.map(|overview| match is_vacant {
-        true => overview.checks.get(overview.suggested),
-        false => {
-            let mut checks = overview.checks.iter();
-            // Its key may have been edited in the file.
-            checks
-                .clone()
-                .find(|check| Some(&check.key) == entry)
-                .or_else(|| checks.find(|check| is_open(check, workspace)))
-        }
-    });
-    let (workspace, store) = (workspace.clone(), store.clone());
-    use_effect_with(
-        (check.map(Option::<&Listed>::cloned), is_vacant),
-        move |(check, _)| {
-            let Some(Some(check)) = check.clone() else {
-                return;
-            };
-            let before = last_seen.replace(Some(check.clone()));
-            let is_unedited = is_open(&check, &workspace)
-                || before
-                    .is_some_and(|before| before.key == check.key && is_open(&before, &workspace));
-            let is_in_step = is_open(&check, &workspace)
-                && workspace.settings.entry.as_ref() == Some(&check.key);
-            if (is_vacant || is_unedited) && !is_in_step {
-                store.dispatch(Action::change(move |workspace| {
-                    open_check(workspace, &check)
-                }));
-            }
-        },
-    );
-}
-
 /// Opens another check. Edits to the present one are first saved into the file.
-pub(super) fn switch_to(check: Listed, workspace: &Workspace, is_unsaved: bool, store: &Store) {
+pub(super) fn switch_to(check: ConfigCheck, question: &Question, is_unsaved: bool, store: &Store) {
+    let workspace = &question.workspace;
     let is_own_script = workspace.settings.entry.is_none() && workspace.has_script();
     const REPLACE: &str = "Your script is not saved in this file. Replace it with this check?";
     if is_own_script && !gloo::dialogs::confirm(REPLACE) {
         return;
     }
     after_saving(
-        workspace,
+        question,
         is_unsaved && !is_own_script,
         store,
         move |_, store| {
             store.dispatch(Action::change(move |workspace| {
-                open_check(workspace, &check)
+                workspace.open_check(&check)
             }));
         },
     );
@@ -154,20 +112,18 @@ pub(super) fn switch_to(check: Listed, workspace: &Workspace, is_unsaved: bool, 
 
 /// Goes on with the workspace as it is once the script is in the file, unless that fails.
 fn after_saving(
-    workspace: &Workspace,
+    question: &Question,
     is_unsaved: bool,
     store: &Store,
     next: impl FnOnce(&Workspace, &Store) + 'static,
 ) {
     if !is_unsaved {
-        return next(workspace, store);
+        return next(&question.workspace, store);
     }
-    let (mut workspace, store) = (workspace.clone(), store.clone());
+    let (mut workspace, store) = (question.workspace.clone(), store.clone());
+    let job = SaveCheck(question.clone());
     spawn_local(async move {
-        let saved = match scheduler::call(SaveCheck(workspace.clone()))
-            .await
-            .flatten()
-        {
+        let (text, saved) = match scheduler::call(job).await.flatten() {
             Ok(saved) => saved,
             Err(cause) => {
                 return store
@@ -183,10 +139,10 @@ fn after_saving(
             )),
         }));
         let before = workspace.clone();
-        workspace.set_config(&saved.text);
+        workspace.set_config(&text);
         store.dispatch(Action::change(move |workspace| {
             if workspace.has_config_of(&before) {
-                workspace.set_config(&saved.text);
+                workspace.set_config(&text);
                 workspace.settings.entry = Some(saved.key);
                 workspace.settings.open_libs = saved.open_libs;
             }

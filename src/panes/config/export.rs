@@ -1,6 +1,6 @@
 //! The Export menu: the check as a zip, and the script in each form that Argo CD takes.
 
-use healthpad_workspace::config::Target;
+use healthpad_ide::config::Target;
 use jobs::config::ExportCheck;
 use yew::platform::spawn_local;
 use yew::prelude::*;
@@ -31,9 +31,9 @@ pub fn ExportMenu() -> Html {
 #[component]
 fn Forms() -> Html {
     let (state, store, zip) = (use_app_state(), use_store(), use_zip_export(MENU));
-    let is_lua = state.workspace.settings.system.is_none();
-    let latest = use_job(is_lua.then(|| ExportCheck(state.workspace.clone())));
-    html! { <>{ zip }if is_lua { { entries(&latest, &store) } }</> }
+    let has_lookup = state.workspace.system().features.lookup;
+    let latest = use_job(has_lookup.then(|| ExportCheck(state.question())));
+    html! { <>{ zip }if has_lookup { { entries(&latest, &store) } }</> }
 }
 
 fn entries(latest: &Latest<ExportCheck>, store: &Store) -> Html {

@@ -1,10 +1,13 @@
 //! The Configuration tab: the file's own text, and what is wrong with it.
 
-use healthpad_workspace::config::{Overview, Remark, is_config};
+use healthpad_ide::config::Overview;
+use healthpad_ide::paste::Event;
+use healthpad_ide::recognise::is_config;
+use healthpad_ide::{Diagnostic, Severity};
 use yew::prelude::*;
 
-use super::{opening, place, use_overview};
-use crate::editor::{Editor, Look, Mark, Severity, use_marks};
+use super::{place, use_overview};
+use crate::editor::{Editor, Mark, use_marks};
 use crate::panes::details::Tab;
 use crate::panes::text::prose;
 use crate::panes::warnings::Warning;
@@ -14,49 +17,32 @@ use crate::store::{use_app_state, use_store};
 pub(super) const TAB: &str = "Configuration";
 const MOST_SHOWN: usize = 100;
 
-fn problems(overview: &Overview) -> impl Iterator<Item = (&Remark, Severity)> {
-    let faults = overview.faults.iter().map(|fault| (fault, Severity::Error));
-    let warnings = overview
-        .warnings
-        .iter()
-        .map(|warning| (warning, Severity::Warning));
-    faults.chain(warnings)
-}
-
 #[component]
 pub fn ConfigTab() -> Html {
     let (state, store, latest) = (use_app_state(), use_store(), use_overview());
     let file = state.workspace.config_file();
-    let mark = |(remark, severity): (&Remark, Severity)| {
-        let (span, message) = (
-            remark.location.as_ref()?.span.clone(),
-            remark.message.clone(),
-        );
-        let look = Look::Problem { severity, message };
-        Some(Mark { span, look })
-    };
     let marks = latest.current().map(|overview| {
-        problems(overview)
-            .take(MOST_SHOWN)
-            .filter_map(mark)
-            .collect()
+        let shown = overview.diagnostics.iter().take(MOST_SHOWN);
+        shown.filter_map(Mark::of).collect()
     });
     use_marks(file.unwrap_or_default(), "config", marks);
     let Some(file) = file else {
         return Html::default();
     };
-    let problems: Vec<_> = latest.answer().into_iter().flat_map(problems).collect();
+    let problems = latest
+        .answer()
+        .map_or(&[][..], |overview| &overview.diagnostics);
     html! {
         <Tab name={TAB} count={Some(problems.len()).filter(|&count| count > 0)}>
             <div class="config-file">
                 <Editor file={file.to_owned()} label="Configuration file" language="yaml" hint="Paste argocd-cm or Helm values." />
                 if !problems.is_empty() {
                     <ul class="remarks">
-                        for (remark, severity) in problems.into_iter().take(MOST_SHOWN) {
+                        for problem in problems.iter().take(MOST_SHOWN) {
                             <li>
-                                <strong>{ if severity == Severity::Error { "Error" } else { "Warning" } }</strong>
-                                { " " }{ place(remark, &state, &store) }
-                                <p>{ prose(&remark.message) }</p>
+                                <strong>{ if problem.is_error() { "Error" } else { "Warning" } }</strong>
+                                { " " }{ place(problem, &state, &store) }
+                                <p>{ prose(&problem.message) }</p>
                             </li>
                         }
                     </ul>
@@ -66,12 +52,17 @@ pub fn ConfigTab() -> Html {
     }
 }
 
+fn first(overview: Option<&Overview>, severity: Severity) -> Option<&Diagnostic> {
+    let mut all = overview?.diagnostics.iter();
+    all.find(|diagnostic| diagnostic.severity == severity)
+}
+
 /// The fault with which Argo CD would load nothing.
 #[component]
 pub fn ConfigFault() -> Html {
     let (state, store, latest) = (use_app_state(), use_store(), use_overview());
     html! {
-        if let Some(fault) = latest.answer().and_then(|overview| overview.faults.first()) {
+        if let Some(fault) = first(latest.answer(), Severity::Error) {
             <Warning severe=true text={fault.message.clone()}>{ place(fault, &state, &store) }</Warning>
         }
     }
@@ -88,18 +79,10 @@ pub fn ConfigWarning() -> Html {
             .and_then(|bytes| str::from_utf8(bytes).ok())
             .is_some_and(is_config)
     });
-    if let Some(warning) = latest
-        .answer()
-        .and_then(|overview| overview.warnings.first())
-    {
+    if let Some(warning) = first(latest.answer(), Severity::Warning) {
         return html! { <Warning text={warning.message.clone()}>{ place(warning, &state, &store) }</Warning> };
     }
-    let onclick = store.on(|_| {
-        Action::change(|workspace| {
-            let text = workspace.text(workspace.shown_resource()).into_owned();
-            opening::adopt(workspace, None, &text);
-        })
-    });
+    let onclick = store.on(|_| Action::Paste(Event::ResourceIsConfig));
     html! {
         if *holds_settings && state.workspace.config_file().is_none() {
             <Warning text="This text also holds Argo CD's own settings, which are not in use here.">

@@ -1,11 +1,13 @@
 //! The Lookup tab: the check that won, those that it shadows, and the near misses.
 
-use healthpad_workspace::config::{Candidate, Listed, NearMiss, Origin, Route};
+use std::sync::Arc;
+
+use healthpad_ide::{Candidate, ConfigCheck, NearMiss, Origin, Route};
 use jobs::config::RenameEntry;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
-use super::{bar, is_open, place, place_of, use_overview};
+use super::{bar, place, place_of, use_overview};
 use crate::panes::details::Tab;
 use crate::panes::text::prose;
 use crate::panes::warnings::Warning;
@@ -15,7 +17,7 @@ use crate::store::{Store, use_app_state, use_store};
 
 pub(super) const TAB: &str = "Lookup";
 
-/// Argo CD's steps in its order.
+/// In the lookup's order.
 const STEPS: [(&str, &[Origin]); 4] = [
     ("Entry for this kind", &[Origin::Entry, Origin::Replaced]),
     ("Wildcard entry", &[Origin::Wildcard]),
@@ -26,20 +28,20 @@ const STEPS: [(&str, &[Origin]); 4] = [
 #[component]
 pub fn LookupTab() -> Html {
     let state = use_app_state();
-    let Some(route) = state.looked().map(|looked| &looked.route) else {
+    let Some(route) = state.provenance().map(|found| &found.route) else {
         return Html::default();
     };
     let count = Some(route.near_misses.len()).filter(|&count| count > 0);
-    html! { <Tab name={TAB} {count}><Lookup route={route.clone()} /></Tab> }
+    html! { <Tab name={TAB} {count}><RouteSteps route={route.clone()} /></Tab> }
 }
 
 #[derive(PartialEq, Properties)]
 struct Props {
-    route: Route,
+    route: Arc<Route>,
 }
 
 #[component]
-fn Lookup(Props { route }: &Props) -> Html {
+fn RouteSteps(Props { route }: &Props) -> Html {
     let (state, store, latest) = (use_app_state(), use_store(), use_overview());
     let checks = latest.answer().map_or(&[][..], |overview| &overview.checks);
     let workspace = &state.workspace;
@@ -87,9 +89,9 @@ fn Lookup(Props { route }: &Props) -> Html {
     html! {
         <div class="lookup">
             <div>
-                <h3 class="caption">{ "Argo CD takes the first check for " }<code>{ &route.key }</code></h3>
+                <h3 class="caption">{ workspace.system().name }{ " takes the first check for " }<code>{ &route.key }</code></h3>
                 <ol class="steps">{ for STEPS.map(step) }</ol>
-                if let Some(overlap) = route.overlap() { <p>{ prose(&overlap) }</p> }
+                if let Some(overlap) = &route.overlap { <p>{ prose(overlap) }</p> }
             </div>
             if !route.near_misses.is_empty() {
                 <div>
@@ -97,7 +99,7 @@ fn Lookup(Props { route }: &Props) -> Html {
                     <ul class="remarks">
                         for miss in &route.near_misses {
                             <li>
-                                { place(&miss.remark, &state, &store) }
+                                { place(&miss.cause, &state, &store) }
                                 <p>{ prose(&sentence(miss)) }{ " " }{ fix(miss, &state, &store) }</p>
                             </li>
                         }
@@ -112,11 +114,11 @@ fn Lookup(Props { route }: &Props) -> Html {
 fn opener(
     label: &'static str,
     candidate: &Candidate,
-    checks: &[Listed],
+    checks: &[ConfigCheck],
     state: &State,
     store: &Store,
 ) -> Option<Html> {
-    let (workspace, store) = (state.workspace.clone(), store.clone());
+    let (workspace, question, store) = (&state.workspace, state.question(), store.clone());
     let entry = workspace.settings.entry.as_ref();
     let is_other = matches!(candidate.origin, Origin::Entry | Origin::Wildcard)
         && entry != Some(&candidate.key);
@@ -126,8 +128,8 @@ fn opener(
         .clone();
     let is_unsaved = checks
         .iter()
-        .any(|open| Some(&open.key) == entry && !is_open(open, &workspace));
-    let onclick = move |_| bar::switch_to(check.clone(), &workspace, is_unsaved, &store);
+        .any(|open| Some(&open.key) == entry && !workspace.shows(open));
+    let onclick = move |_| bar::switch_to(check.clone(), &question, is_unsaved, &store);
     Some(html! { <button class="link" {onclick}>{ label }</button> })
 }
 
@@ -137,8 +139,8 @@ pub fn use_other_check() -> Option<Html> {
     let (state, store, latest) = (use_app_state(), use_store(), use_overview());
     let is_other = state.workspace.config_file().is_some() && state.workspace.has_script();
     let winner = state
-        .looked()
-        .filter(|looked| is_other && !looked.is_own)?
+        .provenance()
+        .filter(|found| is_other && !found.is_own)?
         .route
         .winner()?;
     let checks = latest.answer().map_or(&[][..], |overview| &overview.checks);
@@ -155,22 +157,22 @@ pub fn use_other_check() -> Option<Html> {
 #[component]
 pub fn LookupWarning() -> Html {
     let (state, store) = (use_app_state(), use_store());
-    let Some(route) = state.looked().map(|looked| &looked.route) else {
+    let Some(route) = state.provenance().map(|found| &found.route) else {
         return Html::default();
     };
     html! {
         if let Some(miss) = route.near_misses.first().filter(|miss| miss.is_serious) {
             <Warning severe=true text={sentence(miss)}>
-                { fix(miss, &state, &store) }{ place(&miss.remark, &state, &store) }
+                { fix(miss, &state, &store) }{ place(&miss.cause, &state, &store) }
             </Warning>
-        } else if let Some(text) = route.overlap() {
+        } else if let Some(text) = route.overlap.clone() {
             <Warning severe=true {text} />
         }
     }
 }
 
 fn sentence(miss: &NearMiss) -> String {
-    format!("{} {}", miss.remark.message, miss.fix)
+    format!("{} {}", miss.cause.message, miss.fix)
 }
 
 fn fix(miss: &NearMiss, state: &State, store: &Store) -> Option<Html> {

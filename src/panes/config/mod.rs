@@ -4,12 +4,9 @@ pub mod bar;
 pub mod export;
 pub mod file;
 pub mod lookup;
-pub mod opening;
 pub mod origin;
-pub mod resources;
 
-use healthpad_workspace::config::{Listed, Remark};
-use healthpad_workspace::{Workspace, line_span};
+use healthpad_ide::{Diagnostic, Workspace, line_span};
 use jobs::config::ReadConfig;
 use yew::prelude::*;
 
@@ -19,7 +16,7 @@ use crate::state::{Action, State};
 use crate::store::{Store, use_app_state};
 
 #[hook]
-fn use_overview() -> Latest<ReadConfig> {
+pub fn use_overview() -> Latest<ReadConfig> {
     let state = use_app_state();
     let workspace = &state.workspace;
     use_job(workspace.config_file().map(|file| {
@@ -38,22 +35,9 @@ fn use_overview() -> Latest<ReadConfig> {
     }))
 }
 
-/// Whether the script pane holds exactly this check.
-fn is_open(check: &Listed, workspace: &Workspace) -> bool {
-    workspace.file(Workspace::SCRIPT) == check.script.as_bytes()
-        && workspace.settings.open_libs == check.open_libs
-}
-
-fn open_check(workspace: &mut Workspace, check: &Listed) {
-    workspace.set_file(Workspace::SCRIPT, &check.script);
-    workspace.settings.entry = Some(check.key.clone());
-    workspace.settings.open_libs = check.open_libs;
-}
-
 /// `values.yaml:12`. In the open configuration it is a button that goes there.
-fn place(remark: &Remark, state: &State, store: &Store) -> Html {
-    let line = remark.location.as_ref().map(|at| at.line);
-    place_of(&remark.file, line, state, store)
+fn place(diagnostic: &Diagnostic, state: &State, store: &Store) -> Html {
+    place_of(&diagnostic.file, diagnostic.line(), state, store)
 }
 
 fn place_of(name: &str, line: Option<u32>, state: &State, store: &Store) -> Html {

@@ -1,8 +1,7 @@
 //! What the verdict says of a check that the lookup found.
 
-use healthpad_workspace::config::{Looked, Origin};
-use healthpad_workspace::explanation::Read;
-use healthpad_workspace::{Input, Outcome, Report, Source};
+use healthpad_ide::explanation::Read;
+use healthpad_ide::{Origin, Outcome, Report, Source};
 use yew::prelude::*;
 
 use super::{lookup, place, place_of};
@@ -13,21 +12,9 @@ use crate::store::{Store, use_app_state};
 
 const FIELDS_SHOWN: usize = 4;
 
-/// In the place of a status, when the lookup found no check.
-pub fn absence(state: &State) -> Option<&'static str> {
-    let route = &state.looked()?.route;
-    let has_no_status = state.report()?.outcome.status().is_none();
-    let title = if route.catalog {
-        "No health"
-    } else {
-        "No check found"
-    };
-    (has_no_status && route.winner().is_none()).then_some(title)
-}
-
 /// Where the verdict came from, unless the page's own words for a script say it all.
 pub fn origin(state: &State, store: &Store) -> Option<Html> {
-    let (looked, report) = (state.looked()?, state.report()?);
+    let (found, report) = (state.provenance()?, state.report()?);
     if matches!(&report.outcome, Outcome::Verdict(verdict) if verdict.source == Source::PendingDeletion)
     {
         return None;
@@ -35,17 +22,18 @@ pub fn origin(state: &State, store: &Store) -> Option<Html> {
     let subject = shortened(&report.subject.as_ref()?.to_string());
     let onclick = store.on(|_| Action::ShowTab(Some(lookup::TAB)));
     let link = |text: String| html! { <button class="link" {onclick}>{ text }</button> };
-    let Some(winner) = looked.route.winner() else {
+    let Some(winner) = found.route.winner() else {
         return Some(
             html! { <>{ "From " }{ link("the lookup".into()) }{ format!(", for {subject}") }</> },
         );
     };
-    let in_file = looked
+    let in_file = found
         .failure
         .as_ref()
         .filter(|failure| Some(failure.file.as_str()) == state.workspace.config_name());
-    let source = match (winner.origin, &looked.failure) {
-        _ if looked.is_own
+    let system = state.workspace.system().name;
+    let source = match (winner.origin, &found.failure) {
+        _ if found.is_own
             && in_file.is_none()
             && (winner.line.is_none() || report.outcome.status().is_none()) =>
         {
@@ -56,29 +44,25 @@ pub fn origin(state: &State, store: &Store) -> Option<Html> {
                 html! { <>{ "The script failed at " }{ place(failure, state, store) }</> },
             );
         }
-        (Origin::BuiltIn, _) => link("Argo CD's built-in check".into()),
-        (Origin::Bundled, _) => link(format!("Argo CD's bundled check {}", winner.key)),
+        (Origin::BuiltIn, _) => link(format!("{system}'s built-in check")),
+        (Origin::Bundled, _) => link(format!("{system}'s bundled check {}", winner.key)),
         _ => place_of(winner.file.as_deref()?, winner.line, state, store),
     };
     Some(html! { <>{ "From " }{ source }{ format!(", for {subject}") }</> })
 }
 
-fn deciding<'a>(report: Option<&'a Report>, looked: Option<&Looked>) -> &'a [Read] {
-    let winner = looked.and_then(|looked| looked.route.winner());
-    let is_built_in = winner.is_some_and(|winner| winner.origin == Origin::BuiltIn);
+fn deciding(report: Option<&Report>) -> &[Read] {
     let explanation = report.and_then(|report| report.explanation.as_ref());
-    explanation
-        .filter(|_| is_built_in)
-        .map_or(&[], |why| &why.reads)
+    explanation.map_or(&[], |why| &why.reads[..why.deciding])
 }
 
-/// The fields that decided a built-in check, under the verdict and in the resource.
+/// The fields that decided fixed rules, under the verdict and in the resource.
 #[component]
 pub fn DecidingFields() -> Html {
     let state = use_app_state();
-    let file = state.file_of(Input::Resource);
+    let file = state.workspace.shown_resource();
     let marks = state.current_report().map(|report| {
-        let present = deciding(Some(report), state.looked())
+        let present = deciding(Some(report))
             .iter()
             .filter(|read| read.value.is_some());
         let spans = present.filter_map(|read| read.in_resource.clone());
@@ -90,7 +74,7 @@ pub fn DecidingFields() -> Html {
             .collect()
     });
     use_marks(file, "deciding", marks);
-    let reads = deciding(state.report(), state.looked());
+    let reads = deciding(state.report());
     let field = |read: &Read| {
         let (file, span) = (file.to_owned(), read.in_resource.clone());
         html! {

@@ -1,15 +1,15 @@
 //! The Share button, and the menu that shows what is about to leave the page.
 
-mod parcel;
+mod outgoing;
 
 use std::rc::Rc;
 
-use healthpad_workspace::{Input, Secret};
-use jobs::trim::Trim;
+use healthpad_ide::Secret;
+use jobs::cases::Trim;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use self::parcel::Parcel;
+use self::outgoing::Outgoing;
 use super::menu::Menu;
 use super::text::prose;
 use crate::scheduler::use_job;
@@ -47,9 +47,9 @@ pub fn ShareButton() -> Html {
                 workspace.settings.now = Some(state.now());
                 store.dispatch(Action::SetClock(workspace.settings.now));
             }
-            let parcel = Parcel::of(workspace);
-            if parcel.secrets.is_empty() && !trim {
-                copy_link(&parcel, &store, &copied, true);
+            let outgoing = Outgoing::of(workspace);
+            if outgoing.secrets.is_empty() && !trim {
+                copy_link(&outgoing, &store, &copied, true);
             }
         }
     };
@@ -74,18 +74,15 @@ struct Props {
 fn Choices(Props { copied, trim }: &Props) -> Html {
     let state = use_app_state();
     let store = use_store();
-    let trimmed = use_job(trim.then(|| Trim {
-        workspace: state.workspace.clone(),
-        now: state.now(),
-    }));
+    let trimmed = use_job(trim.then(|| Trim(state.question())));
     let chosen = match (**trim, trimmed.current(), trimmed.failure()) {
         (false, ..) => Ok(state.workspace.clone()),
         (true, Some(answer), _) => answer.clone(),
         (true, None, Some(cause)) => Err(format!("healthpad itself failed: {cause}.")),
         (true, None, None) => Err("Checking that the verdicts stay the same…".to_owned()),
     };
-    let parcel = use_memo(chosen, |chosen| {
-        chosen.clone().map(|whole| Rc::new(Parcel::of(whole)))
+    let outgoing = use_memo(chosen, |chosen| {
+        chosen.clone().map(|whole| Rc::new(Outgoing::of(whole)))
     });
     let onchange = {
         let (trim, copied, store) = (trim.clone(), copied.clone(), store.clone());
@@ -99,8 +96,8 @@ fn Choices(Props { copied, trim }: &Props) -> Html {
     html! {
         <>
             <div class="share-state" role="status">
-                { match &*parcel {
-                    Ok(parcel) => summary(parcel, **copied, **trim),
+                { match &*outgoing {
+                    Ok(outgoing) => summary(outgoing, **copied, **trim),
                     Err(cause) => html! { <p>{ prose(cause) }</p> },
                 } }
             </div>
@@ -108,20 +105,20 @@ fn Choices(Props { copied, trim }: &Props) -> Html {
                 <input type="checkbox" role="switch" checked={**trim} {onchange} />
                 { "Only the fields that the script reads" }
             </label>
-            if let Ok(parcel) = &*parcel { { ways_out(parcel, &state, &store, copied, !**trim) } }
+            if let Ok(outgoing) = &*outgoing { { ways_out(outgoing, &state, &store, copied, !**trim) } }
         </>
     }
 }
 
-fn summary(parcel: &Parcel, copied: Copied, trimmed: bool) -> Html {
+fn summary(outgoing: &Outgoing, copied: Copied, trimmed: bool) -> Html {
     let (icon, headline) = match copied {
         Copied::Link => (icon::CHECK, "Link copied"),
         Copied::Markdown => (icon::CHECK, "Bug report copied"),
         Copied::Refused => (icon::WARNING, "The browser did not allow copying"),
-        Copied::Nothing if parcel.secrets.is_empty() => (icon::LINK, "Nothing looks secret"),
+        Copied::Nothing if outgoing.secrets.is_empty() => (icon::LINK, "Nothing looks secret"),
         Copied::Nothing => (icon::WARNING, "This may hold secrets"),
     };
-    let length = match &parcel.link {
+    let length = match &outgoing.link {
         Ok(link) if link.len() <= CHAT_CHARACTERS => format!("{} characters.", link.len()),
         Ok(link) => format!(
             "{} characters, which chat tools may cut short: send the file.",
@@ -133,13 +130,13 @@ fn summary(parcel: &Parcel, copied: Copied, trimmed: bool) -> Html {
         true => "Every verdict stays the same.",
         false => "The link holds the whole workspace.",
     };
-    let unlisted = parcel.secrets.len().saturating_sub(SECRETS_LISTED);
+    let unlisted = outgoing.secrets.len().saturating_sub(SECRETS_LISTED);
     html! {
         <>
             <h2>{ icon::draw(icon) }{ headline }</h2>
-            if !parcel.secrets.is_empty() {
+            if !outgoing.secrets.is_empty() {
                 <ul>
-                    { for parcel.secrets.iter().take(SECRETS_LISTED).map(secret) }
+                    { for outgoing.secrets.iter().take(SECRETS_LISTED).map(secret) }
                     if unlisted > 0 { <li>{ "And more" }</li> }
                 </ul>
             }
@@ -153,37 +150,36 @@ fn secret(Secret { file, line, what }: &Secret) -> Html {
 }
 
 fn ways_out(
-    parcel: &Rc<Parcel>,
+    outgoing: &Rc<Outgoing>,
     state: &State,
     store: &Store,
     copied: &UseStateHandle<Copied>,
     whole: bool,
 ) -> Html {
-    type Act = dyn Fn(&Parcel, &Store, &UseStateHandle<Copied>);
+    type Act = dyn Fn(&Outgoing, &Store, &UseStateHandle<Copied>);
     let on = |act: Box<Act>| {
-        let (parcel, store, copied) = (parcel.clone(), store.clone(), copied.clone());
-        move |_| act(&parcel, &store, &copied)
+        let (outgoing, store, copied) = (outgoing.clone(), store.clone(), copied.clone());
+        move |_| act(&outgoing, &store, &copied)
     };
-    let link = on(Box::new(move |parcel, store, copied| {
-        copy_link(parcel, store, copied, whole)
+    let link = on(Box::new(move |outgoing, store, copied| {
+        copy_link(outgoing, store, copied, whole)
     }));
-    let file = on(Box::new(|parcel, store, _| {
-        link_file::download(&parcel.workspace, store)
+    let file = on(Box::new(|outgoing, store, _| {
+        link_file::download(&outgoing.workspace, store)
     }));
-    let script = state.file_of(Input::Script).to_owned();
     let outcome = state.current_report().map(|report| report.outcome.clone());
     let has_outcome = outcome.is_some();
-    let markdown = on(Box::new(move |parcel, _, copied| {
+    let markdown = on(Box::new(move |outgoing, _, copied| {
         if let Some(outcome) = &outcome {
-            let report = parcel
+            let report = outgoing
                 .workspace
-                .bug_report(&script, outcome, parcel.link.as_deref().ok());
+                .bug_report(outcome, outgoing.link.as_deref().ok());
             copy(report, Copied::Markdown, copied);
         }
     }));
     let select = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
-    let is_safe = parcel.secrets.is_empty();
-    let is_short = parcel
+    let is_safe = outgoing.secrets.is_empty();
+    let is_short = outgoing
         .link
         .as_ref()
         .is_ok_and(|link| link.len() <= CHAT_CHARACTERS);
@@ -200,13 +196,13 @@ fn ways_out(
     };
     html! {
         <>
-            if let (Copied::Refused, Ok(link)) = (**copied, &parcel.link) {
+            if let (Copied::Refused, Ok(link)) = (**copied, &outgoing.link) {
                 <div class="menu-row">
                     <input class="field" aria-label="Link" readonly=true value={link.clone()} onfocus={select} />
                 </div>
             }
             <div class="menu-row">
-                <button class={class(is_short)} disabled={parcel.link.is_err()} onclick={link}>
+                <button class={class(is_short)} disabled={outgoing.link.is_err()} onclick={link}>
                     { if is_safe { "Copy link" } else { "Copy link anyway" } }
                 </button>
                 <button class={class(false)} disabled={!has_outcome} onclick={markdown}>{ "Copy as Markdown" }</button>
@@ -217,8 +213,8 @@ fn ways_out(
 }
 
 /// Only a link to the `whole` workspace goes in the address bar, where a reload opens it.
-fn copy_link(parcel: &Parcel, store: &Store, copied: &UseStateHandle<Copied>, whole: bool) {
-    if let Ok(link) = &parcel.link {
+fn copy_link(outgoing: &Outgoing, store: &Store, copied: &UseStateHandle<Copied>, whole: bool) {
+    if let Ok(link) = &outgoing.link {
         let fragment = link.split_once('#').filter(|_| whole);
         store.dispatch(Action::SetFragment(
             fragment.map(|(_, fragment)| fragment.into()),

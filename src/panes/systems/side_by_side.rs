@@ -1,142 +1,134 @@
-//! A Lua check beside the CEL checks of the same workspace, on every case.
+//! A script beside the other systems of the same workspace, on every case.
 
-use std::collections::BTreeMap;
-
-use healthpad_workspace::cel::agrees;
-use healthpad_workspace::{Judgement, System, TestCase};
-use jobs::cases::RunCases;
-use jobs::cel::{CelCases, LuaCases};
+use healthpad_ide::side_by_side::{self, Agreement, Column, Line};
+use healthpad_ide::{Actual, SystemInfo};
+use jobs::verdict::Columns;
 use yew::prelude::*;
 
-use super::name;
-use crate::examples::short_name;
 use crate::icon;
 use crate::panes::details::Tab;
-use crate::panes::text::{counted, shortened, status_word};
+use crate::panes::text::{counted, resource_name, shortened, status_word};
 use crate::panes::warnings::Warning;
 use crate::scheduler::{Latest, use_job};
 use crate::state::Action;
-use crate::store::{use_app_state, use_store};
+use crate::store::{Store, use_app_state, use_store};
 
 const TAB: &str = "Side by side";
 const MOST_LISTED: usize = 200;
 
-struct Sides(Latest<LuaCases>, Latest<CelCases>);
-
-struct Pair<'a> {
-    lua: &'a TestCase,
-    /// One for each system. None for a file that is missing.
-    others: Vec<Option<&'a Judgement>>,
-    /// The first system that says something else.
-    dissenter: Option<System>,
-}
+struct Sides(Latest<Columns<true>>, Latest<Columns<false>>);
 
 #[hook]
 fn use_sides() -> Sides {
     let state = use_app_state();
-    let workspace = &state.workspace;
-    let applies = workspace.has_script() && workspace.cel_systems().next().is_some();
-    let cases = || {
-        applies.then(|| RunCases {
-            workspace: workspace.clone(),
-            real_time: state.real_time,
-        })
-    };
+    let question = side_by_side::applies(&state.workspace).then(|| state.question());
     Sides(
-        use_job(cases().map(LuaCases)),
-        use_job(cases().map(CelCases)),
+        use_job(question.clone().map(Columns)),
+        use_job(question.map(Columns)),
     )
 }
 
 impl Sides {
-    fn pairs(&self) -> Option<(Vec<System>, Vec<Pair<'_>>)> {
-        let (lua, cel) = (self.0.answer()?, self.1.answer()?);
-        let systems: Vec<_> = cel.iter().map(|(system, _)| *system).collect();
-        let mut by_file = BTreeMap::new();
-        for (column, (_, cases)) in cel.iter().enumerate() {
-            for case in &cases.list {
-                by_file.insert((&case.id.file, column), &case.actual);
-            }
-        }
-        let pairs = lua.list.iter().map(|lua| {
-            let columns = 0..systems.len();
-            let others: Vec<_> = columns
-                .map(|column| by_file.get(&(&lua.id.file, column)).copied())
-                .collect();
-            let dissenter = systems.iter().zip(&others).find_map(|(&system, other)| {
-                (!agrees(lua.actual.health, system, (*other)?.health)).then_some(system)
-            });
-            Pair {
-                lua,
-                others,
-                dissenter,
-            }
-        });
-        let pairs = pairs.collect();
-        Some((systems, pairs))
+    fn lines(&self) -> Option<Vec<Line<'_>>> {
+        Some(side_by_side::lines(
+            self.0.answer()?.first()?,
+            self.1.answer()?,
+        ))
+    }
+
+    fn systems(&self) -> impl Iterator<Item = &'static SystemInfo> {
+        let columns = [self.0.answer(), self.1.answer()].into_iter().flatten();
+        columns.flatten().map(Column::system)
+    }
+}
+
+fn dissenter(line: &Line) -> Option<&'static SystemInfo> {
+    match line.agreement {
+        Agreement::Disagree(system) => Some(system),
+        _ => None,
     }
 }
 
 #[component]
 pub fn SideBySideTab() -> Html {
-    let sides = use_sides();
-    let count = |(_, pairs): (_, Vec<Pair>)| pairs.iter().flat_map(|pair| pair.dissenter).count();
-    html! { if let Some(count) = sides.pairs().map(count) { <Tab name={TAB} {count}><Table /></Tab> } }
+    let count = use_sides()
+        .lines()
+        .map(|lines| lines.iter().filter_map(dissenter).count());
+    html! { if let Some(count) = count { <Tab name={TAB} {count}><Table /></Tab> } }
 }
 
 #[component]
 fn Table() -> Html {
     let (sides, store) = (use_sides(), use_store());
-    let (systems, mut pairs) = sides.pairs().unwrap_or_default();
-    let differing = pairs.iter().flat_map(|pair| pair.dissenter).count();
-    let summary = match differing {
-        0 => format!("The checks agree on {}.", counted(pairs.len(), "case")),
-        _ => format!(
-            "The checks disagree on {differing} of {}.",
-            counted(pairs.len(), "case")
-        ),
-    };
-    let hidden = pairs.len().saturating_sub(MOST_LISTED);
+    let mut lines = sides.lines().unwrap_or_default();
+    let summary = summary(&lines);
+    let hidden = lines.len().saturating_sub(MOST_LISTED);
     if hidden > 0 {
-        let (first, rest): (Vec<_>, Vec<_>) =
-            pairs.into_iter().partition(|pair| pair.dissenter.is_some());
-        pairs = first.into_iter().chain(rest).take(MOST_LISTED).collect();
+        let (first, rest): (Vec<_>, Vec<_>) = lines
+            .into_iter()
+            .partition(|line| dissenter(line).is_some());
+        lines = first.into_iter().chain(rest).take(MOST_LISTED).collect();
     }
-    let row = |pair: &Pair| {
-        let id = pair.lua.id.clone();
-        let onclick = store.on(move |_| Action::ShowCase(id.clone()));
-        html! {
-            <tr class={classes!(pair.dissenter.map(|_| "differs"))}>
-                <th scope="row"><button class="link" {onclick}>{ short_name(&pair.lua.id.file) }</button></th>
-                <td>{ verdict(&pair.lua.actual) }</td>
-                for other in &pair.others { <td>{ other.map(verdict) }</td> }
-                <td>
-                    if pair.dissenter.is_some() {
-                        <strong>{ icon::draw(icon::WARNING) }{ "Disagree" }</strong>
-                    } else {
-                        <span class="muted">{ "Agree" }</span>
-                    }
-                </td>
-            </tr>
-        }
-    };
     html! {
         <table class="side-by-side">
             <caption>{ summary }if hidden > 0 { { format!(" {hidden} are not listed.") } }</caption>
             <thead>
                 <tr>
                     <th scope="col">{ "Case" }</th>
-                    <th scope="col">{ name(None) }</th>
-                    for system in systems { <th scope="col">{ name(Some(system)) }</th> }
+                    for system in sides.systems() { <th scope="col">{ system.name }</th> }
                     <th scope="col">{ "Together" }</th>
                 </tr>
             </thead>
-            <tbody>{ for pairs.iter().map(row) }</tbody>
+            <tbody>{ for lines.iter().map(|line| row(line, &store)) }</tbody>
         </table>
     }
 }
 
-fn verdict(judged: &Judgement) -> Html {
+fn summary(lines: &[Line]) -> String {
+    let count = |wanted| lines.iter().filter(|line| line.agreement == wanted).count();
+    let (agreeing, silent) = (count(Agreement::Agree), count(Agreement::NoVerdict));
+    let judged = match lines.len() - agreeing - silent {
+        0 if agreeing == 0 => String::new(),
+        0 => format!("The checks agree on {}. ", counted(agreeing, "case")),
+        differing => format!(
+            "The checks disagree on {differing} of {}. ",
+            counted(lines.len(), "case")
+        ),
+    };
+    match silent {
+        0 => judged.trim_end().into(),
+        _ => format!(
+            "{judged}No check gives a verdict on {}.",
+            counted(silent, "case")
+        ),
+    }
+}
+
+fn row(line: &Line, store: &Store) -> Html {
+    let (file, item) = (line.first.file.clone(), line.first.item.as_ref());
+    let (name, position) = (
+        resource_name(&file, item),
+        item.map(|(position, _)| *position),
+    );
+    let onclick = store.on(move |_| Action::ShowResource(file.clone(), position));
+    let together = match line.agreement {
+        Agreement::Disagree(_) => {
+            html! { <strong>{ icon::draw(icon::WARNING) }{ "Disagree" }</strong> }
+        }
+        Agreement::Agree => html! { <span class="muted">{ "Agree" }</span> },
+        Agreement::NoVerdict => html! { <span class="muted">{ "Nothing to compare" }</span> },
+    };
+    html! {
+        <tr class={classes!(dissenter(line).map(|_| "differs"))}>
+            <th scope="row"><button class="link" {onclick}>{ name }</button></th>
+            <td>{ verdict(&line.first.actual) }</td>
+            for other in &line.others { <td>{ other.map(verdict) }</td> }
+            <td>{ together }</td>
+        </tr>
+    }
+}
+
+fn verdict(judged: &Actual) -> Html {
     let (word, message) = match &judged.result {
         Ok(actual) => (actual.status.as_str(), &actual.message),
         Err(cause) => ("No verdict", cause),
@@ -147,21 +139,18 @@ fn verdict(judged: &Judgement) -> Html {
 #[component]
 pub fn Disagreement() -> Html {
     let (sides, store) = (use_sides(), use_store());
-    let (_, pairs) = sides.pairs().unwrap_or_default();
-    let differing: Vec<_> = pairs.iter().flat_map(|pair| pair.dissenter).collect();
-    let Some(first) = differing.first() else {
+    let lines = sides.lines().unwrap_or_default();
+    let differing: Vec<_> = lines.iter().filter_map(dissenter).collect();
+    let Some((own, first)) = sides.systems().next().zip(differing.first()) else {
         return Html::default();
     };
     let others = match differing.iter().all(|system| system == first) {
-        true => first.to_string(),
-        false => "the CEL checks".into(),
+        true => first.name,
+        false => "the other systems",
     };
-    let text = format!(
-        "Argo CD and {others} disagree on {}.",
-        counted(differing.len(), "case")
-    );
+    let cases = counted(differing.len(), "case");
     html! {
-        <Warning {text}>
+        <Warning text={format!("{} and {others} disagree on {cases}.", own.name)}>
             <button class="link" onclick={store.on(|_| Action::ShowTab(Some(TAB)))}>{ "See which" }</button>
         </Warning>
     }

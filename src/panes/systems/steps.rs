@@ -1,6 +1,6 @@
-//! The Steps tab: how Eno, OCM or Flux came to its verdict.
+//! The Steps tab: how a system came to its verdict.
 
-use healthpad_workspace::cel::{Row, Section};
+use healthpad_ide::{Breakdown, Language, Row, Section};
 use yew::prelude::*;
 
 use super::link;
@@ -16,23 +16,29 @@ const MOST_LISTED: usize = 50;
 #[component]
 pub fn StepsTab() -> Html {
     let state = use_app_state();
-    let has_steps = state
-        .account()
-        .is_some_and(|account| !account.sections.is_empty());
+    let has_steps = !sections(&state).is_empty();
     // An open tab stays while the text is broken mid-edit, so that the layout does not jump.
-    let stays = state.tab == Some(TAB) && state.workspace.settings.system.is_some();
+    let stays =
+        state.tab == Some(TAB) && state.workspace.system().language() == Some(Language::Cel);
     html! { if has_steps || stays { <Tab name={TAB}><Steps /></Tab> } }
+}
+
+fn sections(state: &State) -> &[Section] {
+    match state.report().and_then(|report| report.breakdown.as_ref()) {
+        Some(Breakdown::Sections(sections)) => sections,
+        _ => &[],
+    }
 }
 
 #[component]
 fn Steps() -> Html {
     let state = use_app_state();
-    let sections = state.account().map_or(&[][..], |account| &account.sections);
+    let sections = sections(&state);
     let section = |Section { title, rows }: &Section| {
         html! {
             <>
                 <h3 class="caption">{ shortened(title) }</h3>
-                <ul class="system-steps">{ for rows.iter().take(MOST_LISTED).map(|one| row(one, &state)) }</ul>
+                <ul class="system-steps">{ for rows.iter().take(MOST_LISTED).map(row) }</ul>
                 { more(rows.len()) }
             </>
         }
@@ -50,7 +56,7 @@ fn more(count: usize) -> Html {
     html! { if count > MOST_LISTED { <p class="muted">{ format!("and {} more", count - MOST_LISTED) }</p> } }
 }
 
-fn row(row: &Row, state: &State) -> Html {
+fn row(row: &Row) -> Html {
     let value = match row.health {
         Some(health) => status_word(health, &row.value),
         None => html! { <span>{ shortened(&row.value) }</span> },
@@ -63,7 +69,7 @@ fn row(row: &Row, state: &State) -> Html {
                 <span class="muted">{ prose(&row.about) }</span>
                 if !row.quote.is_empty() { { " " }<samp>{ shortened(&row.quote) }</samp> }
             </p>
-            if let Some(place) = &row.place { { link(place, "Line", state) } }
+            if let Some(place) = row.place.clone() { { link(place, "Line") } }
         </li>
     }
 }

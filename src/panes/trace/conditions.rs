@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use healthpad_workspace::explanation::{Condition, Explanation, Turn};
-use healthpad_workspace::line_spans;
+use healthpad_ide::explanation::{Condition, Explanation, Turn};
+use healthpad_ide::line_spans;
 use yew::prelude::*;
 
 use crate::editor::{Look, Mark, reveal, use_marks};

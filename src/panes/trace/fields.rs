@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use gloo::events::EventListener;
 use gloo::utils::document;
-use healthpad_workspace::explanation::{Explanation, Read};
-use healthpad_workspace::{Input, Span};
+use healthpad_ide::Span;
+use healthpad_ide::explanation::{Explanation, Read};
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
@@ -27,7 +27,7 @@ pub fn Fields() -> Html {
             .as_ref()
             .is_some_and(|pointed| targets.any(|target| target == *pointed))
     };
-    let (script, resource) = (state.explained_file(), state.file_of(Input::Resource));
+    let (script, resource) = (state.explained_file(), state.workspace.shown_resource());
     use_marks(
         script,
         "trace-reads",

@@ -1,7 +1,7 @@
 //! Which lines ran, in the editor.
 
-use healthpad_workspace::explanation::Explanation;
-use healthpad_workspace::line_spans;
+use healthpad_ide::explanation::Explanation;
+use healthpad_ide::line_spans;
 use yew::prelude::*;
 
 use crate::editor::{Look, Mark, use_marks};

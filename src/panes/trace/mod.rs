@@ -4,14 +4,14 @@ mod conditions;
 mod fields;
 mod lines;
 
-use healthpad_workspace::explanation::Explanation;
-use healthpad_workspace::{Outcome, Report};
+use healthpad_ide::explanation::Explanation;
+use healthpad_ide::{Outcome, Report};
 use yew::prelude::*;
 
 use super::details::Tab;
 use super::text::prose;
 use super::warnings::Warning;
-use crate::editor::{Look, Mark, Severity, reveal, use_marks};
+use crate::editor::{Look, Mark, reveal, use_marks};
 use crate::state::{Action, State};
 use crate::store::{use_app_state, use_store};
 
@@ -56,14 +56,9 @@ fn quiet_marks(why: &Explanation) -> Vec<Mark> {
         span: span.start..span.start,
         look: Look::Lines { class: "decided" },
     });
-    let warnings = why.warnings.iter().map(|warning| Mark {
-        span: warning.span.clone(),
-        look: Look::Problem {
-            severity: Severity::Warning,
-            message: warning.message.clone(),
-        },
-    });
-    decided.chain(warnings).collect()
+    decided
+        .chain(why.warnings.iter().filter_map(Mark::of))
+        .collect()
 }
 
 #[component]
@@ -72,13 +67,16 @@ pub fn TraceWarning() -> Html {
     let Some(warning) = explanation(state.report()).and_then(|why| why.warnings.first()) else {
         return Html::default();
     };
-    let (file, span) = (state.explained_file().to_owned(), warning.span.clone());
+    let (file, span) = (
+        state.explained_file().to_owned(),
+        warning.span().unwrap_or_default(),
+    );
     // In Lua these explain the very verdict on show. In CEL they are traps that may never spring.
-    let severe = state.workspace.settings.system.is_none();
+    let severe = state.workspace.system().runs_lua();
     html! {
         <Warning {severe} text={warning.message.clone()}>
             <button class="button small" onclick={move |_| reveal(&file, &span)}>
-                { format!("Line {}", warning.line) }
+                { format!("Line {}", warning.line().unwrap_or(1)) }
             </button>
         </Warning>
     }

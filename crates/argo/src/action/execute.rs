@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use healthpad_check::ScriptError;
 use healthpad_lua::{self as lua, ErrorKind, Libraries, Returned};
 use serde_json::Value;
 
 use super::Script;
-use crate::{ScriptError, Settings};
+use crate::Settings;
 
 const CLOSED_LIBRARIES: &str = "The script works with the libraries open, but Argo CD gives \
     actions no `string`, `math` or global `os`, whatever `useOpenLibs` says. For the time, write \
@@ -36,10 +37,7 @@ impl Failure {
             Script::File { path, source } => return (path, source, error),
             Script::Config(script) => script,
         };
-        let place = match (error.span, error.line) {
-            (Some(span), _) => Some(script.locate(span)),
-            (None, line) => line.map(|line| script.locate_line(line)),
-        };
+        let place = script.locate_error(&error);
         (error.line, error.span) = place.map(|place| (place.line, place.span)).unzip();
         (Path::new(script.file_name()), script.file_text(), error)
     }
@@ -97,13 +95,13 @@ pub(super) fn execute<T>(
         Ok(Returned::Other(lua_type)) => Err(refused(not_a_table(lua_type))),
         Err(error) if error.kind == ErrorKind::Runtime && works_when_open() => Err(ScriptError {
             hint: Some(CLOSED_LIBRARIES.into()),
-            ..crate::check::explain(error)
+            ..crate::script::explain(error)
         }),
         Err(error) if error.kind == ErrorKind::Encoding => Err(refused(Refusal {
             hint: encoding_hint(&error.text).into(),
             text: format!("{}{}", contract.encoding_prefix, error.text),
         })),
-        Err(error) => Err(crate::check::explain(error)),
+        Err(error) => Err(crate::script::explain(error)),
     };
     let failure = |error| {
         let script = script.clone();
@@ -135,10 +133,8 @@ pub(super) fn input<'a>(
 fn refused(refusal: Refusal) -> ScriptError {
     ScriptError {
         text: refusal.text,
-        line: None,
-        span: None,
         hint: Some(refusal.hint),
-        needs_open_libs: false,
+        ..ScriptError::default()
     }
 }
 

@@ -2,11 +2,10 @@
 
 use std::io::{self, Write};
 
+use healthpad_manifest::go_json;
 use serde::Serialize;
 use serde_json::ser::Formatter;
 use serde_json::{Map, Serializer, Value};
-
-use crate::go_json;
 
 /// A value of the wrong type for a struct's `field`, or for the whole if there is no field.
 pub(super) fn mismatch(value: &Value, field: Option<&str>, go_type: &str) -> String {

@@ -6,8 +6,10 @@
 mod changes;
 mod compare;
 mod discovery;
+mod effect;
 mod execute;
 mod go_text;
+mod params;
 mod runner;
 mod scripts;
 mod suite;
@@ -15,7 +17,9 @@ mod warnings;
 
 pub use changes::{Change, Operation, run};
 pub use discovery::{Action, Param, discover};
+pub use effect::{Effect, Line, patched};
 pub use execute::{Failure, Ran};
+pub use params::undeclared_params;
 pub use runner::{Runner, Tested};
 pub use scripts::{ACTION_FILE, DISCOVERY_FILE, FOLDER, NOT_FOUND, Script, Scripts};
 pub use suite::{Case, Expectation, SUITE_FILE, Suite};

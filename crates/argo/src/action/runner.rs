@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use healthpad_manifest::{Error, Identity, first_document, first_tree};
+use healthpad_check::Files;
+use healthpad_manifest::{Diagnostic, Identity, first_document, first_tree};
 use serde_json::Value;
 
 use super::compare::{Actual, differences};
@@ -10,8 +11,8 @@ use super::{
     ACTION_FILE, Action, Case, Change, DISCOVERY_FILE, Expectation, Failure, Operation, Ran,
     Scripts, discover, run,
 };
-use crate::runner::join;
-use crate::{FileError, Files, Settings};
+use crate::Settings;
+use healthpad_check::join;
 
 /// Far enough that every part of a date and a time is another, the weekday too.
 const LATER: i64 = ((400 * 24 + 13) * 60 + 7) * 60 + 11;
@@ -55,7 +56,7 @@ impl<'a> Runner<'a> {
         Runner { files, folder, now }
     }
 
-    pub fn run(&self, case: &Case) -> Result<Tested, FileError> {
+    pub fn run(&self, case: &Case) -> Result<Tested, Diagnostic> {
         let fixture = self.read(&case.input_path, first_document)?;
         let resource = fixture.value();
         let scripts = self.scripts_for(&Identity::of(resource));
@@ -94,7 +95,7 @@ impl<'a> Runner<'a> {
         scripts: &Scripts,
         resource: &Value,
         listed: &[Action],
-    ) -> Result<Tested, FileError> {
+    ) -> Result<Tested, Diagnostic> {
         let (scripts, now) = (scripts.discovery()?, self.now);
         if scripts.is_empty() {
             return Err(self.missing(DISCOVERY_FILE));
@@ -132,24 +133,25 @@ impl<'a> Runner<'a> {
             .unwrap_or_else(|| Scripts::in_folder(self.files, self.folder))
     }
 
-    fn read<T>(&self, path: &str, parse: fn(&str) -> Result<T, Error>) -> Result<T, FileError> {
+    fn read<T>(
+        &self,
+        path: &str,
+        parse: fn(&str) -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
         let file = join(self.folder, path);
         let parsed = self.files.read(&file).and_then(|text| parse(&text));
-        parsed.map_err(|error| FileError { file, error })
+        parsed.map_err(|error| error.in_file(file))
     }
 
-    fn missing(&self, script: &str) -> FileError {
-        FileError {
-            file: self.folder.join(script),
-            error: Error::new("There is no such script."),
-        }
+    fn missing(&self, script: &str) -> Diagnostic {
+        Diagnostic::new("There is no such script.").in_file(self.folder.join(script))
     }
 }
 
 const LENIENT: &str = "Argo CD's runner lets that pass.";
 
 /// One resource, or a list with each under `unstructuredObj`.
-fn expected_resources(text: &str) -> Result<Vec<Value>, Error> {
+fn expected_resources(text: &str) -> Result<Vec<Value>, Diagnostic> {
     let resources = match first_tree(text)?.map_or(Value::Null, |tree| tree.to_value()) {
         Value::Array(items) => items
             .iter()
@@ -159,7 +161,7 @@ fn expected_resources(text: &str) -> Result<Vec<Value>, Error> {
     };
     match resources.iter().all(Value::is_object) {
         true => Ok(resources),
-        false => Err(Error::new(
+        false => Err(Diagnostic::new(
             "The expected output must be a resource, or a list with each under `unstructuredObj`.",
         )),
     }

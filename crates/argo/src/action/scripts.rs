@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use healthpad_manifest::{Error, Identity, first_document};
+use healthpad_check::Files;
+use healthpad_manifest::{Diagnostic, Identity, Located, first_document, is_blank};
 
 use crate::config::{Config, Embedded};
-use crate::place::{Place, is_blank};
-use crate::{FileError, Files};
 
 /// The folder beside `health.lua` that holds a kind's actions.
 pub const FOLDER: &str = "actions";
@@ -46,18 +45,18 @@ struct Configured {
 }
 
 impl Configured {
-    fn parse(actions: &Embedded) -> Result<Configured, Error> {
+    fn parse(actions: &Embedded) -> Result<Configured, Diagnostic> {
         let text = if is_blank(actions.text()) {
             "{}"
         } else {
             actions.text()
         };
         let document = first_document(text)?;
-        let top = Place::top(text, &document);
-        let script = |place: Place| -> Result<_, Error> {
+        let top = Located::top(text, &document);
+        let script = |place: Located| -> Result<_, Diagnostic> {
             Ok(actions.part(place.span().unwrap_or(0..0), &place.string()?))
         };
-        let definition = |item: &Place| {
+        let definition = |item: &Located| {
             Ok((
                 item.field("name")?.string()?,
                 script(item.field(ACTION_FILE)?)?,
@@ -69,7 +68,7 @@ impl Configured {
             definitions: definitions
                 .iter()
                 .map(definition)
-                .collect::<Result<_, Error>>()?,
+                .collect::<Result<_, Diagnostic>>()?,
             merges_bundled: top.field("mergeBuiltinActions")?.boolean()?,
         })
     }
@@ -104,18 +103,13 @@ impl<'a> Scripts<'a> {
         config: &Config,
         bundled: Option<&'a dyn Files>,
         resource: &Identity,
-    ) -> Result<Self, FileError> {
+    ) -> Result<Self, Diagnostic> {
         if let Some(fault) = config.faults.first().cloned() {
-            return Err(FileError {
-                file: fault.file.clone().into(),
-                error: fault.into(),
-            });
+            return Err(fault);
         }
         let parse = |actions: &Embedded| {
-            Configured::parse(actions).map_err(|error| FileError {
-                file: actions.file_name().into(),
-                error: actions.relocate(error),
-            })
+            Configured::parse(actions)
+                .map_err(|error| actions.relocate(error).in_file(actions.file_name()))
         };
         let entry = config.entry(&resource.group_kind());
         let actions = entry.and_then(|entry| Some(&entry.actions.as_ref()?.value));
@@ -130,7 +124,7 @@ impl<'a> Scripts<'a> {
     }
 
     /// An entry in argocd-cm hides the folder's discovery, unless it sets `mergeBuiltinActions`.
-    pub fn discovery(&self) -> Result<Vec<Script>, FileError> {
+    pub fn discovery(&self) -> Result<Vec<Script>, Diagnostic> {
         let entry = self.configured.as_ref();
         let mut scripts =
             Vec::from_iter(entry.map(|entry| Script::Config(entry.discovery.clone())));
@@ -141,7 +135,7 @@ impl<'a> Scripts<'a> {
     }
 
     /// The folder's actions run even when argocd-cm hides them from discovery.
-    pub fn action(&self, name: &str) -> Result<Option<Script>, FileError> {
+    pub fn action(&self, name: &str) -> Result<Option<Script>, Diagnostic> {
         match self.definitions().find(|(defined, _)| defined == name) {
             Some((_, script)) => Ok(Some(Script::Config(script.clone()))),
             None => self.file(&[name, ACTION_FILE]),
@@ -162,13 +156,13 @@ impl<'a> Scripts<'a> {
         self.configured.iter().flat_map(|entry| &entry.definitions)
     }
 
-    fn file(&self, names: &[&str]) -> Result<Option<Script>, FileError> {
+    fn file(&self, names: &[&str]) -> Result<Option<Script>, Diagnostic> {
         let Some((files, folder)) = &self.folder else {
             return Ok(None);
         };
         let read = |file: PathBuf| match files.read(&file) {
             Ok(source) => Ok(Script::File { path: file, source }),
-            Err(error) => Err(FileError { file, error }),
+            Err(error) => Err(error.in_file(file)),
         };
         descend(*files, folder, names.iter().copied())
             .map(read)

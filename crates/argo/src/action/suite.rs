@@ -1,9 +1,8 @@
 //! `action_test.yaml`, read as Argo CD's runner reads it.
 
-use healthpad_manifest::{Error, first_document};
+use healthpad_manifest::{Diagnostic, Located, first_document, is_blank};
 
 use super::{Action, Param};
-use crate::place::{Place, is_blank};
 
 pub const SUITE_FILE: &str = "action_test.yaml";
 
@@ -52,11 +51,11 @@ impl Case {
 }
 
 impl Suite {
-    pub fn parse(text: &str) -> Result<Suite, Error> {
+    pub fn parse(text: &str) -> Result<Suite, Diagnostic> {
         let mut cases = Vec::new();
         if !is_blank(text) {
             let document = first_document(text)?;
-            let top = Place::top(text, &document);
+            let top = Located::top(text, &document);
             for test in top.field("discoveryTests")?.items()? {
                 cases.push(case(&test, discovery(&test)?)?);
             }
@@ -65,7 +64,7 @@ impl Suite {
             }
         }
         if cases.is_empty() {
-            return Err(Error::new(
+            return Err(Diagnostic::new(
                 "The suite has no tests. It needs a list under `discoveryTests:` or `actionTests:`.",
             ));
         }
@@ -73,21 +72,21 @@ impl Suite {
     }
 }
 
-fn case(test: &Place, expectation: Expectation) -> Result<Case, Error> {
+fn case(test: &Located, expectation: Expectation) -> Result<Case, Diagnostic> {
     Ok(Case {
         input_path: required(test, "inputPath", "an `inputPath`")?,
         expectation,
     })
 }
 
-fn discovery(test: &Place) -> Result<Expectation, Error> {
+fn discovery(test: &Located) -> Result<Expectation, Diagnostic> {
     let listed = test.field("result")?.items()?;
     let actions = listed.iter().map(listed_action).collect::<Result<_, _>>()?;
     Ok(Expectation::Discovery(actions))
 }
 
-fn listed_action(item: &Place) -> Result<Action, Error> {
-    let param = |param: &Place| {
+fn listed_action(item: &Located) -> Result<Action, Diagnostic> {
+    let param = |param: &Located| {
         Ok(Param {
             name: param.field("name")?.string()?,
         })
@@ -98,18 +97,21 @@ fn listed_action(item: &Place) -> Result<Action, Error> {
         disabled: item.field("disabled")?.boolean()?,
         display_name: item.field("displayName")?.string()?,
         icon_class: item.field("iconClass")?.string()?,
-        params: params.iter().map(param).collect::<Result<_, Error>>()?,
+        params: params
+            .iter()
+            .map(param)
+            .collect::<Result<_, Diagnostic>>()?,
     })
 }
 
-fn action(test: &Place) -> Result<Expectation, Error> {
-    let param = |(name, value): (&str, Place)| Ok((name.to_owned(), value.string()?));
+fn action(test: &Located) -> Result<Expectation, Diagnostic> {
+    let param = |(name, value): (&str, Located)| Ok((name.to_owned(), value.string()?));
     let params = test.field("parameters")?.entries()?.into_iter();
     let error = test.field("expectedErrorMessage")?.string()?;
     let either = "an `expectedOutputPath` or an `expectedErrorMessage`";
     Ok(Expectation::Action {
         name: required(test, "action", "an `action`")?,
-        params: params.map(param).collect::<Result<_, Error>>()?,
+        params: params.map(param).collect::<Result<_, Diagnostic>>()?,
         result: match error.is_empty() {
             true => Ok(required(test, "expectedOutputPath", either)?),
             false => Err(error),
@@ -117,7 +119,7 @@ fn action(test: &Place) -> Result<Expectation, Error> {
     })
 }
 
-fn required(test: &Place, name: &str, needed: &str) -> Result<String, Error> {
+fn required(test: &Located, name: &str, needed: &str) -> Result<String, Diagnostic> {
     match test.field(name)?.string()? {
         text if text.is_empty() => Err(test.error(&format!("needs {needed}"))),
         text => Ok(text),

@@ -2,6 +2,7 @@
 
 pub mod expr;
 pub mod flow;
+pub mod literals;
 pub mod names;
 pub mod origins;
 pub mod path;

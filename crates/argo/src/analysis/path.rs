@@ -1,10 +1,9 @@
 //! Which part of the resource an expression stands for.
 
 use std::collections::HashMap;
-use std::fmt;
 
+pub use healthpad_check::{FieldPath, Key};
 use healthpad_lua::syntax::{BinaryOp, Expr, ExprKind};
-use serde_json::Value;
 
 use super::expr::{literal_type, string};
 use super::names::{Definition, Names, Variable};
@@ -14,67 +13,24 @@ const LONGEST_PATH: usize = 32;
 /// How often aliases are gone through, for those that are defined after their use.
 const ROUNDS: usize = 4;
 
-/// A place in the resource, as far as the script's text tells. It prints from `obj` on.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct FieldPath(pub Vec<Key>);
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Key {
-    Name(String),
-    /// Counts from 1, as the script does.
-    Position(usize),
-    /// Any item of a list or value of a map.
-    Each,
+/// None for a path that is too long to follow.
+pub fn joined(mut path: FieldPath, key: Key) -> Option<FieldPath> {
+    path.0.push(key);
+    (path.0.len() <= LONGEST_PATH).then_some(path)
 }
 
-impl FieldPath {
-    pub fn last_name(&self) -> Option<&str> {
-        match self.0.last()? {
-            Key::Name(name) => Some(name),
-            _ => None,
-        }
-    }
-
-    pub fn parent(&self) -> Option<FieldPath> {
-        Some(FieldPath(self.0.split_last()?.1.to_vec()))
-    }
-
-    /// Whether this is a list of Kubernetes conditions, going by its name.
-    pub fn is_conditions(&self) -> bool {
-        self.last_name()
-            .is_some_and(|name| name == "conditions" || name.ends_with("Conditions"))
-    }
-
-    /// A value for each item that the path goes through. It is null where a field is absent.
-    pub fn find<'v>(&self, resource: &'v Value) -> Vec<&'v Value> {
-        self.0.iter().fold(vec![resource], |values, key| {
-            let children = |value: &'v Value| match (key, value) {
-                (Key::Name(name), _) => vec![&value[name]],
-                (Key::Position(position), _) => vec![&value[position.wrapping_sub(1)]],
-                (Key::Each, Value::Array(items)) => items.iter().collect(),
-                (Key::Each, Value::Object(entries)) => entries.values().collect(),
-                (Key::Each, _) => Vec::new(),
-            };
-            values.into_iter().flat_map(children).collect()
-        })
-    }
-
-    pub(crate) fn join(mut self, key: Key) -> Option<FieldPath> {
-        self.0.push(key);
-        (self.0.len() <= LONGEST_PATH).then_some(self)
-    }
-}
-
-impl fmt::Display for FieldPath {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("obj")?;
-        self.0.iter().try_for_each(|key| match key {
-            Key::Name(name) if is_lua_name(name) => write!(f, ".{name}"),
-            Key::Name(name) => write!(f, "[{name:?}]"),
-            Key::Position(position) => write!(f, "[{position}]"),
-            Key::Each => f.write_str("[…]"),
-        })
-    }
+/// As a script writes it, from `obj` on.
+pub fn in_lua(path: &FieldPath) -> String {
+    let key = |key: &Key| match key {
+        Key::Name(name) if is_lua_name(name) => format!(".{name}"),
+        Key::Name(name) => format!("[{name:?}]"),
+        Key::Position(position) => format!("[{position}]"),
+        Key::Each => "[…]".into(),
+    };
+    path.0
+        .iter()
+        .map(key)
+        .fold("obj".into(), |text, key| text + &key)
 }
 
 /// Whether `name` may follow a dot.
@@ -110,7 +66,7 @@ impl<'t> Paths<'t> {
     /// Sees through `a and a.b` and `a or {}`.
     pub fn resolve(&self, expr: &'t Expr) -> Option<FieldPath> {
         match &expr.without_parentheses().kind {
-            ExprKind::Index { object, key } => self.resolve(object)?.join(key_of(key)),
+            ExprKind::Index { object, key } => joined(self.resolve(object)?, key_of(key)),
             ExprKind::Binary(BinaryOp::And, _, right) => self.resolve(right),
             ExprKind::Binary(BinaryOp::Or, left, right) => {
                 literal_type(right).and_then(|_| self.resolve(left))
@@ -130,7 +86,7 @@ impl<'t> Paths<'t> {
                 Definition::Value(value) if is_placeholder(value) => None,
                 Definition::Value(value) => Some(self.resolve(value)),
                 Definition::ItemOf(table) => {
-                    Some(self.resolve(table).and_then(|p| p.join(Key::Each)))
+                    Some(self.resolve(table).and_then(|p| joined(p, Key::Each)))
                 }
                 Definition::Unknown => Some(None),
             });

@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::go_text::json_syntax_error;
 use super::{Decision, Field, decide, fail};
-use crate::Status::{Degraded, Healthy, Progressing};
-use crate::go_json::json_type;
+use healthpad_check::Status::{Degraded, Healthy, Progressing};
+use healthpad_manifest::go_json::json_type;
 
 pub(super) const KIND: &str = "HorizontalPodAutoscaler";
 const CONDITIONS: &str = "autoscaling.alpha.kubernetes.io/conditions";

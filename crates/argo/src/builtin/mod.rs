@@ -8,10 +8,10 @@ mod simple;
 mod typed;
 mod workloads;
 
+use healthpad_check::{ScriptError, Source, Status, Verdict};
 use healthpad_manifest::{Identity, Path};
 use serde_json::Value;
 
-use crate::{ScriptError, Source, Status, Verdict};
 use field::Field;
 
 /// Why a built-in check answered as it did.
@@ -130,12 +130,7 @@ fn decide<'a>(
     fields: impl IntoIterator<Item = &'a Field<'a>>,
 ) -> Decision {
     Decision {
-        result: Ok(Verdict {
-            status,
-            message: message.into(),
-            source: Source::BuiltIn,
-            note: None,
-        }),
+        result: Ok(Verdict::new(status, message, Source::BuiltIn)),
         reason: Reason {
             sentence: sentence.into(),
             fields: fields.into_iter().map(Field::path).collect(),
@@ -147,10 +142,8 @@ fn fail(text: String, sentence: String, field: &Field) -> Decision {
     Decision {
         result: Err(ScriptError {
             text,
-            line: None,
-            span: None,
             hint: Some(sentence.clone()),
-            needs_open_libs: false,
+            ..ScriptError::default()
         }),
         reason: Reason {
             sentence,

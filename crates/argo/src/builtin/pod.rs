@@ -3,8 +3,8 @@
 use healthpad_manifest::go::quoted;
 
 use super::{Decision, Field, decide};
-use crate::Status::{Degraded, Healthy, Progressing, Unknown};
 use crate::hook;
+use healthpad_check::Status::{Degraded, Healthy, Progressing, Unknown};
 
 const IGNORE_RESTART_POLICY: &str = "argocd.argoproj.io/ignore-restart-policy";
 

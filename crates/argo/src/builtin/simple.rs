@@ -1,7 +1,7 @@
 //! The kinds that one phase, one list or one condition decides.
 
 use super::{Decision, Field, decide};
-use crate::Status::{Degraded, Healthy, Progressing, Suspended, Unknown};
+use healthpad_check::Status::{Degraded, Healthy, Progressing, Suspended, Unknown};
 
 pub(super) fn service(top: &Field) -> Decision {
     let kind = top.at("spec.type");

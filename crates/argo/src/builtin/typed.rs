@@ -7,7 +7,7 @@ use healthpad_manifest::{Path, Step};
 use serde_json::Value;
 
 use super::go_text::{check_quantity, check_time};
-use crate::go_json::json_type;
+use healthpad_manifest::go_json::json_type;
 
 /// Each struct's fields with their types, in the order in which Go converts them.
 static STRUCTS: LazyLock<HashMap<&str, Vec<(&str, &str)>>> = LazyLock::new(|| {

@@ -3,7 +3,7 @@
 use healthpad_manifest::go::quoted;
 
 use super::{Decision, Field, decide};
-use crate::Status::{Degraded, Healthy, Progressing, Suspended};
+use healthpad_check::Status::{Degraded, Healthy, Progressing, Suspended};
 
 const WAITING: &str = "Waiting for rollout to finish";
 const NOT_OBSERVED: &str = "The controller has not yet seen the latest spec.";

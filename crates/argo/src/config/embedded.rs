@@ -3,10 +3,9 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use healthpad_check::ScriptError;
 use healthpad_lua as lua;
-use healthpad_manifest::{Error, Lines, Location, Span, Tree};
-
-use super::Remark;
+use healthpad_manifest::{Diagnostic, Lines, Location, Span, Tree};
 
 /// A text and where it is written. A copy is cheap.
 #[derive(Clone, Debug)]
@@ -129,39 +128,38 @@ impl Embedded {
         self.locate(start..start + line.trim().len())
     }
 
-    /// An error in this text, as one in the file.
-    pub(crate) fn relocate(&self, error: Error) -> Error {
-        let span = error.location.map_or(0..0, |at| at.span);
-        Error {
-            message: error.message,
-            location: Some(self.locate(span)),
+    /// The place in the file at which this script failed.
+    pub(crate) fn locate_error(&self, error: &ScriptError) -> Option<Location> {
+        match &error.span {
+            Some(span) => Some(self.locate(span.clone())),
+            None => error.line.map(|line| self.locate_line(line)),
         }
+    }
+
+    /// An error in this text, as one in the file.
+    pub(crate) fn relocate(&self, error: Diagnostic) -> Diagnostic {
+        let span = error.location.map_or(0..0, |at| at.span);
+        Diagnostic::new(error.message).at(Some(self.locate(span)))
     }
 
     /// A remark on this text as a whole.
-    pub fn remark(&self, message: impl Into<String>) -> Remark {
+    pub fn diagnostic(&self, message: impl Into<String>) -> Diagnostic {
         match self.parent() {
-            Some((parent, span)) => parent.remark_at(span, message),
-            None => Remark {
-                file: self.file_name().into(),
-                location: None,
-                message: message.into(),
-            },
+            Some((parent, span)) => parent.diagnostic_at(span, message),
+            None => Diagnostic::new(message).in_file(self.file_name()),
         }
     }
 
-    pub(super) fn remark_at(&self, span: Span, message: impl Into<String>) -> Remark {
-        Remark {
-            file: self.file_name().into(),
-            location: Some(self.locate(span)),
-            message: message.into(),
-        }
+    pub(super) fn diagnostic_at(&self, span: Span, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(message)
+            .at(self.locate(span))
+            .in_file(self.file_name())
     }
 
-    pub(crate) fn remark_on(&self, error: Error) -> Remark {
+    pub(crate) fn error_within(&self, error: Diagnostic) -> Diagnostic {
         match error.location {
-            Some(at) => self.remark_at(at.span, error.message),
-            None => self.remark(error.message),
+            Some(at) => self.diagnostic_at(at.span, error.message),
+            None => self.diagnostic(error.message),
         }
     }
 

@@ -2,13 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use healthpad_manifest::{Error, Member, first_tree};
+use healthpad_manifest::{Diagnostic, Member, first_tree};
 use serde_json::Value;
 
 use super::pattern::{MAX_PATTERN_SIZE, Pattern, is_wildcard};
 use super::places::{COMPARE_OPTIONS, Found};
 use super::shapes::{self, IGNORE_RULES, KNOWN_TYPES};
-use super::{CUSTOMIZATIONS, Config, Embedded, Entry, MAX_ENTRIES, Remark, Setting, Style};
+use super::{CUSTOMIZATIONS, Config, Embedded, Entry, MAX_ENTRIES, Setting, Style};
 
 const TYPES: &str = "`health`, `useOpenLibs`, `actions`, `ignoreDifferences`, \
                      `ignoreResourceUpdates` and `knownTypeFields`";
@@ -70,17 +70,19 @@ impl Builder {
         &mut entries[position]
     }
 
-    fn nested(&mut self, yaml: &Embedded) -> Result<(), Remark> {
+    fn nested(&mut self, yaml: &Embedded) -> Result<(), Diagnostic> {
         let top = first_tree(yaml.text())
-            .map_err(|error| fatal(yaml.remark_on(explain_star(yaml, error))))?;
+            .map_err(|error| fatal(yaml.error_within(explain_star(yaml, error))))?;
         let members = top.as_ref().map(|top| top.members()).unwrap_or_default();
         if members.is_empty() && top.is_some_and(|top| !top.to_value().is_object()) {
             let message =
                 format!("`{CUSTOMIZATIONS}` must be a map from `group/Kind` to an entry.");
-            return Err(fatal(yaml.remark(message)));
+            return Err(fatal(yaml.diagnostic(message)));
         }
         if members.len() > MAX_ENTRIES {
-            return Err(yaml.remark(format!("This is over the limit of {MAX_ENTRIES} entries.")));
+            return Err(
+                yaml.diagnostic(format!("This is over the limit of {MAX_ENTRIES} entries."))
+            );
         }
         let first = members.first();
         let first = first.map(|first| yaml.part(first.key_span.clone(), &first.key));
@@ -92,18 +94,18 @@ impl Builder {
         Ok(())
     }
 
-    fn nested_entry(&mut self, yaml: &Embedded, entry: &Member) -> Result<(), Remark> {
+    fn nested_entry(&mut self, yaml: &Embedded, entry: &Member) -> Result<(), Diagnostic> {
         let name = yaml.part(entry.key_span.clone(), &entry.key);
         if !entry.value.to_value().is_object() {
             return Err(
-                name.remark("This entry must be a map, with `health.lua` indented below it.")
+                name.diagnostic("This entry must be a map, with `health.lua` indented below it.")
             );
         }
         if is_wildcard(&entry.key) && Pattern::parse(&entry.key).is_none() {
             let limit = format!("limit of {MAX_PATTERN_SIZE} characters and as many alternatives");
             self.config
                 .faults
-                .push(name.remark(format!("This wildcard is over healthpad's {limit}.")));
+                .push(name.diagnostic(format!("This wildcard is over healthpad's {limit}.")));
         }
         let mut fields = entry.value.members();
         // Go meets the fields sorted, and takes their names in any letter case.
@@ -122,7 +124,7 @@ impl Builder {
             let wrong = |wanted: &str| {
                 setting
                     .field
-                    .remark(format!("`{}` must be {wanted}.", field.key))
+                    .diagnostic(format!("`{}` must be {wanted}.", field.key))
             };
             let entry = self.entry(&entry.key);
             match (field.key.to_ascii_lowercase().as_str(), &value) {
@@ -141,7 +143,7 @@ impl Builder {
                 }
                 ("knowntypefields", _) => {
                     let checked = KNOWN_TYPES.check(&field.key, &value);
-                    checked.map_err(|cause| setting.field.remark(cause))?;
+                    checked.map_err(|cause| setting.field.diagnostic(cause))?;
                 }
                 (unknown, _) => {
                     let meant = if unknown.contains("libs") {
@@ -149,7 +151,7 @@ impl Builder {
                     } else {
                         "health.lua"
                     };
-                    let warning = setting.field.remark(format!(
+                    let warning = setting.field.diagnostic(format!(
                         "Argo CD ignores the field `{}`. Did you mean `{meant}`?",
                         field.key
                     ));
@@ -161,14 +163,14 @@ impl Builder {
         Ok(())
     }
 
-    fn split(&mut self, key: &str, setting: Setting) -> Result<(), Remark> {
+    fn split(&mut self, key: &str, setting: Setting) -> Result<(), Diagnostic> {
         let [_, _, purpose, target] = key.splitn(4, '.').collect::<Vec<_>>()[..] else {
-            self.config.warnings.push(setting.name.remark(format!(
+            self.config.warnings.push(setting.name.diagnostic(format!(
                 "Argo CD ignores this key. A split key is `{CUSTOMIZATIONS}.<type>.<group>_<Kind>`."
             )));
             return Ok(());
         };
-        let target = entry_key(target).map_err(|message| setting.name.remark(message))?;
+        let target = entry_key(target).map_err(|message| setting.name.diagnostic(message))?;
         let is_legal = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.');
         if let Some(illegal) = key.chars().find(|&c| !is_legal(c)) {
             let advice = match illegal {
@@ -177,7 +179,7 @@ impl Builder {
             };
             let message =
                 format!("Kubernetes refuses a ConfigMap with `{illegal}` in a key. {advice}");
-            self.config.warnings.push(setting.name.remark(message));
+            self.config.warnings.push(setting.name.diagnostic(message));
         }
         match purpose {
             "health" => {
@@ -189,7 +191,7 @@ impl Builder {
                 self.entry(&target).use_open_libs = Some(setting);
             }
             "useOpenLibs" => {
-                return Err(setting.value.remark(format!(
+                return Err(setting.value.diagnostic(format!(
                     "`useOpenLibs` must be `\"true\"` or `\"false\"`, on the key's own line. {ALL_FAIL}: \
                      strconv.ParseBool: parsing {:?}: invalid syntax",
                     setting.value.text()
@@ -204,7 +206,7 @@ impl Builder {
                 .check_yaml(purpose, &setting.value)
                 .map_err(fatal)?,
             _ => {
-                return Err(setting.name.remark(format!(
+                return Err(setting.name.diagnostic(format!(
                     "`{purpose}` is none of the types {TYPES}. {ALL_FAIL}: resource customization \
                      type {purpose} not supported"
                 )));
@@ -232,21 +234,21 @@ fn entry_key(target: &str) -> Result<String, String> {
     ))
 }
 
-fn fatal(remark: Remark) -> Remark {
-    Remark {
-        message: format!("{} {ALL_FAIL}.", remark.message),
-        ..remark
+fn fatal(cause: Diagnostic) -> Diagnostic {
+    Diagnostic {
+        message: format!("{} {ALL_FAIL}.", cause.message),
+        ..cause
     }
 }
 
 /// To YAML, a `*` at the start of a key is an alias.
-fn explain_star(yaml: &Embedded, error: Error) -> Error {
+fn explain_star(yaml: &Embedded, error: Diagnostic) -> Diagnostic {
     let line = error
         .location
         .as_ref()
         .and_then(|at| yaml.text().lines().nth(at.line as usize - 1));
     match line.map(str::trim).and_then(|line| line.strip_suffix(':')) {
-        Some(key) if key.starts_with(['*', '{']) && !key.starts_with("{{") => Error {
+        Some(key) if key.starts_with(['*', '{']) && !key.starts_with("{{") => Diagnostic {
             message: format!(
                 "A key that starts with `{}` needs quotes: `\"{key}\":`.",
                 &key[..1]

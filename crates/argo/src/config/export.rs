@@ -1,6 +1,6 @@
 //! Writes checks in the forms in which Argo CD is given them.
 
-use healthpad_manifest::{Error, to_yaml};
+use healthpad_manifest::{Diagnostic, to_yaml};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -25,7 +25,7 @@ pub enum Target {
 }
 
 /// A file that gives Argo CD these checks. `useOpenLibs` is also set where a script needs it.
-pub fn export(drafts: &[Draft], target: Target) -> Result<String, Error> {
+pub fn export(drafts: &[Draft], target: Target) -> Result<String, Diagnostic> {
     let (mut data, mut nested, mut listed) = (Map::new(), Map::new(), Vec::new());
     for draft in drafts {
         draft.check()?;
@@ -83,7 +83,7 @@ fn wrap(target: Target, data: Map<String, Value>, listed: Vec<Value>) -> Value {
 }
 
 impl Draft {
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(super) fn check(&self) -> Result<(), Diagnostic> {
         let Draft { key, script, .. } = self;
         let is_malformed = key.split('/').any(str::is_empty) || key.contains(char::is_whitespace);
         let cause = match key.matches('/').count() {
@@ -98,7 +98,7 @@ impl Draft {
             }
             _ => return Ok(()),
         };
-        Err(Error::new(cause))
+        Err(Diagnostic::new(cause))
     }
 }
 

@@ -1,10 +1,10 @@
 //! Lints every script in a configuration file, and the keys around them.
 
-use healthpad_manifest::{Error, Tree, first_tree};
+use healthpad_manifest::{Diagnostic, Location, Severity, Tree, first_tree};
 
 use super::save::with_script;
-use super::{Config, Draft, Embedded, Entry, Remark};
-use crate::lint::{self, Finding, Fixed, Options, Severity, Shapes};
+use super::{Config, Draft, Embedded, Entry};
+use crate::lint::{self, Fixed, Options, Shapes};
 
 /// The findings at their places in the file, after the safe fixes to health scripts if `fix` is set.
 ///
@@ -14,10 +14,10 @@ pub fn lint(
     text: &str,
     shapes: Option<&dyn Shapes>,
     fix: bool,
-) -> Result<Fixed, Error> {
+) -> Result<Fixed, Diagnostic> {
     let mut config = Config::read(name, text);
     if let (None, Some(fault)) = (config.form, config.faults.first()) {
-        return Err(fault.clone().into());
+        return Err(fault.clone());
     }
     let options = |entry: &Entry| Options {
         open_libs: entry.open_libs(),
@@ -72,10 +72,12 @@ pub fn lint(
             Ok(scripts) => {
                 findings.extend(scripts.iter().flat_map(|script| in_file(script, options)))
             }
-            Err(error) => findings.push(finding(actions.value.remark_on(error), Severity::Error)),
+            Err(error) => {
+                findings.push(finding(actions.value.error_within(error), Severity::Error))
+            }
         }
     }
-    findings.sort_by_key(|finding| finding.span.start);
+    findings.sort_by_key(|finding| finding.span().map(|span| span.start));
     // Entries that share a script through an alias have the same findings.
     findings.dedup();
     Ok(Fixed {
@@ -85,19 +87,21 @@ pub fn lint(
     })
 }
 
-fn in_file(script: &Embedded, options: Options) -> Vec<Finding> {
+fn in_file(script: &Embedded, options: Options) -> Vec<Diagnostic> {
     if script.text().starts_with('\u{feff}') {
         let message =
             "Argo CD refuses this script: it starts with an invisible byte-order mark (U+FEFF).";
-        return vec![finding(script.remark_at(0..3, message), Severity::Error)];
+        return vec![finding(
+            script.diagnostic_at(0..3, message),
+            Severity::Error,
+        )];
     }
     let findings = match lint::lint(script.text(), options) {
         Ok(findings) => findings,
-        Err(error) => return vec![finding(script.remark_on(error), Severity::Error)],
+        Err(error) => return vec![finding(script.error_within(error), Severity::Error)],
     };
-    let placed = |mut finding: Finding| {
-        let at = script.locate(finding.span);
-        (finding.line, finding.span) = (at.line, at.span);
+    let placed = |mut finding: Diagnostic| {
+        finding.location = finding.span().map(|span| script.locate(span));
         for fix in &mut finding.fixes {
             fix.is_safe &= !options.is_action;
             fix.edits.clear();
@@ -107,7 +111,7 @@ fn in_file(script: &Embedded, options: Options) -> Vec<Finding> {
     findings.into_iter().map(placed).collect()
 }
 
-fn action_scripts(actions: &Embedded) -> Result<Vec<Embedded>, Error> {
+fn action_scripts(actions: &Embedded) -> Result<Vec<Embedded>, Diagnostic> {
     let Some(top) = first_tree(actions.text())? else {
         return Ok(Vec::new());
     };
@@ -126,14 +130,12 @@ fn action_scripts(actions: &Embedded) -> Result<Vec<Embedded>, Error> {
         .collect())
 }
 
-fn finding(remark: Remark, severity: Severity) -> Finding {
-    let (line, span) = remark.location.map_or((1, 0..0), |at| (at.line, at.span));
-    Finding {
+fn finding(cause: Diagnostic, severity: Severity) -> Diagnostic {
+    let start = || Location::of("", 0..0);
+    Diagnostic {
         rule: "config".into(),
         severity,
-        line,
-        span,
-        message: remark.message,
-        fixes: Vec::new(),
+        location: Some(cause.location.unwrap_or_else(start)),
+        ..cause
     }
 }

@@ -10,7 +10,7 @@ pub(super) fn read(file: &Embedded, found: &mut Found) {
     let kind = stem.rsplit('_').next().unwrap_or_default();
     if stem != "all" && !stem.contains('_') && !kind.starts_with(char::is_uppercase) {
         let message = "A script's file is named `<group>_<Kind>.lua`, which says what it checks.";
-        found.faults.push(file.remark(message));
+        found.faults.push(file.diagnostic(message));
         return;
     }
     let key = format!("{CUSTOMIZATIONS}.health.{stem}");

@@ -15,7 +15,7 @@ mod review;
 mod save;
 mod shapes;
 
-use healthpad_manifest::{Error, Location};
+use healthpad_manifest::{Diagnostic, TextFile};
 use serde::{Deserialize, Serialize};
 
 pub use embedded::Embedded;
@@ -39,9 +39,9 @@ pub struct Config {
     /// In the order of the files.
     pub entries: Vec<Entry>,
     /// With any of these, Argo CD loads no entry at all.
-    pub faults: Vec<Remark>,
+    pub faults: Vec<Diagnostic>,
     /// What Argo CD loads or passes over without a word, though it is unlikely to be meant.
-    pub warnings: Vec<Remark>,
+    pub warnings: Vec<Diagnostic>,
     /// The first key of the map that becomes argocd-cm, before which others can be added.
     first_key: Option<Embedded>,
     /// The `resource.customizations` string, and its first key.
@@ -103,15 +103,6 @@ pub enum Form {
     Script,
 }
 
-/// Something to say about a place in one of the files.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Remark {
-    pub file: String,
-    pub location: Option<Location>,
-    /// Whole sentences, with code in backticks.
-    pub message: String,
-}
-
 impl Config {
     /// Reads one file. Whatever is wrong with it is among the faults.
     pub fn read(name: &str, text: &str) -> Config {
@@ -130,6 +121,10 @@ impl Config {
             }
         }
         entries::build(found)
+    }
+
+    pub fn of_files(files: &[TextFile]) -> Config {
+        Config::read_all(files.iter().map(|file| (file.name(), file.text())))
     }
 
     /// Lays a script that is being worked on over the entry of its key. `name` is its file's.
@@ -192,16 +187,6 @@ impl Setting {
     /// The line of its key, unless it is a whole file.
     pub fn line(&self) -> Option<u32> {
         self.value.parent().map(|_| self.name.line())
-    }
-}
-
-impl From<Remark> for Error {
-    fn from(
-        Remark {
-            message, location, ..
-        }: Remark,
-    ) -> Error {
-        Error { message, location }
     }
 }
 

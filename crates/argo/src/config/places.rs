@@ -1,9 +1,9 @@
 //! Finds the keys of argocd-cm in each kind of file that ends up there.
 
-use healthpad_manifest::{Error, Member, Tree, first_tree, trees};
+use healthpad_manifest::{Diagnostic, Member, Tree, first_tree, trees};
 use serde_json::Value;
 
-use super::{CUSTOMIZATIONS, Embedded, Form, MAX_ENTRIES, Remark, Setting, Style};
+use super::{CUSTOMIZATIONS, Embedded, Form, MAX_ENTRIES, Setting, Style};
 
 pub(super) const COMPARE_OPTIONS: &str = "resource.compareoptions";
 const CONFIG_MAP: &str = "argocd-cm";
@@ -16,8 +16,8 @@ pub(super) struct Found {
     pub form: Option<Form>,
     /// By their keys in argocd-cm.
     pub settings: Vec<(String, Setting)>,
-    pub faults: Vec<Remark>,
-    pub warnings: Vec<Remark>,
+    pub faults: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
     /// The first key of a map that becomes argocd-cm, before which others can be added.
     pub first_key: Option<Embedded>,
 }
@@ -56,26 +56,26 @@ pub(super) fn read(file: &Embedded, found: &mut Found) {
             },
             Err(error) => found
                 .faults
-                .push(file.remark_on(name_template(file, error))),
+                .push(file.error_within(name_template(file, error))),
         }
     }
     for (name, tree) in others.into_iter().take(MAX_ENTRIES) {
         let message = format!(
             "Argo CD reads only the ConfigMap named `{CONFIG_MAP}`, so nothing in this one counts."
         );
-        let remark = file.remark_at(name.span(), message);
+        let cause = file.diagnostic_at(name.span(), message);
         if found.form.is_some() {
-            found.warnings.push(remark);
+            found.warnings.push(cause);
         } else {
-            found.faults.push(remark);
+            found.faults.push(cause);
             Walk::new(file, found).document(&tree);
         }
     }
     if found.is_full() {
         let message = format!("The configuration is over the limit of {MAX_ENTRIES} keys.");
-        found.faults = vec![file.remark(message)];
+        found.faults = vec![file.diagnostic(message)];
     } else if found.form.is_none() && found.faults.len() == faults && found.warnings.is_empty() {
-        found.faults.push(file.remark(
+        found.faults.push(file.diagnostic(
             "This holds no Argo CD settings. They stand in argocd-cm, Helm values, an \
              Application, the operator's `ArgoCD` resource or a patch.",
         ));
@@ -93,7 +93,7 @@ fn other_config_map(tree: &Tree) -> Option<Tree> {
 }
 
 /// Terraform's syntax, and Helm's where the YAML reader did not already name it.
-fn name_template(file: &Embedded, error: Error) -> Error {
+fn name_template(file: &Embedded, error: Diagnostic) -> Diagnostic {
     let Some(at) = error
         .location
         .as_ref()
@@ -116,7 +116,7 @@ fn name_template(file: &Embedded, error: Error) -> Error {
         }
         _ => return error,
     };
-    Error {
+    Diagnostic {
         message: message.into(),
         ..error
     }
@@ -216,7 +216,7 @@ impl<'a> Walk<'a> {
             _ if self.found.is_full() => {}
             Some(form) if is_ours => self.add(form, style, key.into(), name, member),
             Some(Form::ConfigMap) => _ = self.string_of(key, member),
-            None if is_ours => self.found.warnings.push(name.remark(format!(
+            None if is_ours => self.found.warnings.push(name.diagnostic(format!(
                 "This key stands under `{}`, from where nothing reaches argocd-cm. It belongs under \
                  `data` in the ConfigMap, `configs.cm` in Helm values or `spec.extraConfig` for \
                  the operator.",
@@ -304,8 +304,8 @@ impl<'a> Walk<'a> {
                 }
             }
             Err(error) if has_key_line(text.text()) => {
-                let remark = text.remark_on(name_template(&text, error));
-                self.found.faults.push(remark);
+                let cause = text.error_within(name_template(&text, error));
+                self.found.faults.push(cause);
             }
             _ => {}
         }
@@ -325,7 +325,7 @@ impl<'a> Walk<'a> {
         if member.value.as_str().is_none() && !text.is_empty() && !is_helm && form != Form::Keys {
             let message =
                 format!("Kubernetes takes only strings here. Write `\"{text}\"`, in quotes.");
-            self.found.warnings.push(value.remark(message));
+            self.found.warnings.push(value.diagnostic(message));
         }
         let field = self.key_of(member);
         if style == Style::Split {
@@ -348,7 +348,9 @@ impl<'a> Walk<'a> {
             Value::Array(_) | Value::Object(_) => {
                 let message =
                     format!("The value of `{key}` must be a string. Put `|` after the colon.");
-                self.found.faults.push(self.key_of(member).remark(message));
+                self.found
+                    .faults
+                    .push(self.key_of(member).diagnostic(message));
                 None
             }
             other => Some(other.to_string()),

@@ -1,33 +1,34 @@
 //! What looks wrong in a configuration whatever the resources are.
 
 use super::pattern::{Pattern, is_wildcard};
-use super::{Config, Entry, Remark, Setting, Style};
+use super::{Config, Entry, Setting, Style};
+use healthpad_manifest::Diagnostic;
 
 /// How many wildcards are compared with one another.
 const COMPARED_WILDCARDS: usize = 100;
 
 impl Config {
     /// The warnings, and what else is unlikely to be meant, in the order of their lines.
-    pub fn review(&self) -> Vec<Remark> {
-        let mut remarks = self.warnings.clone();
+    pub fn review(&self) -> Vec<Diagnostic> {
+        let mut warnings = self.warnings.clone();
         for entry in &self.entries {
-            remarks.extend(replaced(entry));
-            remarks.extend(idle_flag(entry));
+            warnings.extend(replaced(entry));
+            warnings.extend(idle_flag(entry));
             let health = entry.health.as_ref();
-            remarks.extend(health.and_then(folded));
-            remarks.extend(health.and_then(|health| odd_key(&entry.key, health)));
+            warnings.extend(health.and_then(folded));
+            warnings.extend(health.and_then(|health| odd_key(&entry.key, health)));
         }
-        remarks.extend(self.overlaps());
-        remarks.sort_by_key(|remark| {
+        warnings.extend(self.overlaps());
+        warnings.sort_by_key(|cause| {
             (
-                remark.file.clone(),
-                remark.location.as_ref().map(|at| at.line),
+                cause.file.clone(),
+                cause.location.as_ref().map(|at| at.line),
             )
         });
-        remarks
+        warnings
     }
 
-    fn overlaps(&self) -> Vec<Remark> {
+    fn overlaps(&self) -> Vec<Diagnostic> {
         let scripts = self
             .entries
             .iter()
@@ -42,7 +43,7 @@ impl Config {
                     != entry.script().map(|script| script.text())
                     && theirs.overlaps(pattern)
             })?;
-            Some(entry.health.as_ref()?.name.remark(format!(
+            Some(entry.health.as_ref()?.name.diagnostic(format!(
                 "`{}` and `{}` can match the same kind. Argo CD then picks one at random, each time anew.",
                 earlier.key, entry.key
             )))
@@ -55,24 +56,24 @@ impl Config {
     }
 }
 
-fn replaced(entry: &Entry) -> Option<Remark> {
+fn replaced(entry: &Entry) -> Option<Diagnostic> {
     let line = entry.health.as_ref()?.name.line();
     let message = format!("This script never runs: the split key on line {line} is laid over it.");
-    Some(entry.replaced_health.as_ref()?.name.remark(message))
+    Some(entry.replaced_health.as_ref()?.name.diagnostic(message))
 }
 
-fn idle_flag(entry: &Entry) -> Option<Remark> {
+fn idle_flag(entry: &Entry) -> Option<Diagnostic> {
     let flag = entry
         .use_open_libs
         .as_ref()
         .filter(|_| entry.open_libs() && entry.script().is_none())?;
-    Some(flag.field.remark(format!(
+    Some(flag.field.diagnostic(format!(
         "This does nothing: `useOpenLibs` counts only for the health script of its own key, and `{}` has none.",
         entry.key
     )))
 }
 
-pub(crate) fn folded(health: &Setting) -> Option<Remark> {
+pub(crate) fn folded(health: &Setting) -> Option<Diagnostic> {
     let (_, written) = health.value.written()?;
     let mut lines = written.lines().skip(usize::from(written.starts_with('>')));
     let is_folded = !written.starts_with(['|', '"']);
@@ -82,11 +83,11 @@ pub(crate) fn folded(health: &Setting) -> Option<Remark> {
     };
     let message = "YAML folds these lines into one, so a `--` comment swallows the code after it. Put `|` after the colon.";
     (is_folded && written.contains('\n') && lines.any(swallows))
-        .then(|| health.field.remark(message))
+        .then(|| health.field.diagnostic(message))
 }
 
 /// A key that no resource can have.
-fn odd_key(key: &str, health: &Setting) -> Option<Remark> {
+fn odd_key(key: &str, health: &Setting) -> Option<Diagnostic> {
     let (group, kind) = key
         .rsplit_once('/')
         .map_or((None, key), |(group, kind)| (Some(group), kind));
@@ -106,7 +107,7 @@ fn odd_key(key: &str, health: &Setting) -> Option<Remark> {
         }
         _ => return None,
     };
-    Some(health.name.remark(format!(
+    Some(health.name.diagnostic(format!(
         "No resource is likely to have the key `{key}`. {advice}"
     )))
 }

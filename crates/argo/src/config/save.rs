@@ -3,7 +3,7 @@
 //! YAML has many corners. So each edit is tried in a few spellings, best first, and the first
 //! after which the file reads as intended is kept.
 
-use healthpad_manifest::{Error, to_inline_yaml, to_yaml};
+use healthpad_manifest::{Diagnostic, to_inline_yaml, to_yaml};
 use serde_json::{Value, json};
 
 use super::edit::{insert, replace, splice};
@@ -20,13 +20,13 @@ pub struct Saved {
 
 /// Replaces the script of the draft's key, or adds it. `useOpenLibs` follows the draft, and is also
 /// set when a changed script needs it.
-pub fn save(name: &str, text: &str, draft: &Draft) -> Result<Saved, Error> {
+pub fn save(name: &str, text: &str, draft: &Draft) -> Result<Saved, Diagnostic> {
     draft.check()?;
     let config = Config::read(name, text);
     if config.entries.is_empty()
         && let Some(fault) = config.faults.first()
     {
-        return Err(fault.clone().into());
+        return Err(fault.clone());
     }
     let has_script = |entry: &Entry| entry.has_script(&draft.script);
     let is_changed = !config.entry(&draft.key).is_some_and(has_script);
@@ -34,7 +34,7 @@ pub fn save(name: &str, text: &str, draft: &Draft) -> Result<Saved, Error> {
     let refusal =
         "There is no place in this file where the check can be written safely. Copy it in by hand.";
     let (text, config) =
-        with_script(name, text, &config, draft).ok_or_else(|| Error::new(refusal))?;
+        with_script(name, text, &config, draft).ok_or_else(|| Diagnostic::new(refusal))?;
 
     let entry = config
         .entry(&draft.key)

@@ -1,10 +1,9 @@
 //! The YAML strings that have nothing to do with health, but stop every entry when they are wrong.
 
-use healthpad_manifest::first_tree;
+use healthpad_manifest::{Diagnostic, first_tree, go_json};
 use serde_json::Value;
 
-use super::{Embedded, Remark};
-use crate::go_json;
+use super::Embedded;
 
 pub(super) enum Shape {
     /// A number or a boolean does too.
@@ -34,10 +33,11 @@ pub(super) const COMPARE_OPTIONS: Shape = Shape::Map(&[
 ]);
 
 impl Shape {
-    pub fn check_yaml(&self, name: &str, yaml: &Embedded) -> Result<(), Remark> {
-        let tree = first_tree(yaml.text()).map_err(|error| yaml.remark_on(error))?;
+    pub fn check_yaml(&self, name: &str, yaml: &Embedded) -> Result<(), Diagnostic> {
+        let tree = first_tree(yaml.text()).map_err(|error| yaml.error_within(error))?;
         let value = tree.map_or(Value::Null, |tree| tree.to_value());
-        self.check(name, &value).map_err(|cause| yaml.remark(cause))
+        self.check(name, &value)
+            .map_err(|cause| yaml.diagnostic(cause))
     }
 
     pub fn check(&self, name: &str, value: &Value) -> Result<(), String> {

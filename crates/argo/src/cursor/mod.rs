@@ -11,7 +11,6 @@ use crate::analysis::names::{Names, Variable};
 use crate::analysis::path::{FieldPath, Paths};
 use crate::analysis::sandbox::{Library, Sandbox};
 
-pub use crate::analysis::path::is_lua_name;
 use crate::analysis::path::is_name_character;
 
 /// Stands in for the word being typed, so that the script parses and the place can be found.

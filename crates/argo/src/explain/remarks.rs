@@ -1,12 +1,12 @@
 //! What the resource says beside the fields that decided, which the script did not look at.
 
+use healthpad_check::Status;
 use healthpad_lua::trace::{Cause, Reason, Seen, Trace};
 use healthpad_manifest::prose::listed;
 use healthpad_manifest::{Path, Step};
 use serde_json::Value;
 
 use super::sentence::list_item;
-use crate::Status;
 
 const MOST_UNREAD: usize = 4;
 

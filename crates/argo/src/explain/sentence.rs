@@ -1,5 +1,6 @@
 //! The one sentence under a verdict.
 
+use healthpad_check::{Source, Status};
 use healthpad_lua::trace::{Cause, Fact, Reason, Seen, Trace};
 use healthpad_manifest::prose::listed;
 use healthpad_manifest::{Path, Step};
@@ -7,7 +8,7 @@ use serde_json::Value;
 
 use super::absence::first_absent;
 use super::status_cause;
-use crate::{Assessment, Source, Status};
+use crate::Assessment;
 
 const MOST_REASONS: usize = 3;
 /// A longer test is named by its line.

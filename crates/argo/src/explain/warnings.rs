@@ -1,30 +1,37 @@
 //! Mistakes that raise no error: a comparison that cannot hold, or a misspelled field.
 
 use healthpad_lua::trace::{Fact, Read, Seen, Trace};
-use healthpad_manifest::Step;
+use healthpad_manifest::{Diagnostic, Location, Span, Step, TextFile};
 use serde_json::Value;
 
-use super::Warning;
 use super::absence::near_miss;
 
 const MOST_WARNINGS: usize = 10;
 
-pub fn of(trace: &Trace, resource: &Value) -> Vec<Warning> {
+pub fn of(script: &TextFile, trace: &Trace, resource: &Value) -> Vec<Diagnostic> {
     let comparisons = trace.mismatches.iter().filter_map(|[a, b]| {
         let (fact, message) = (mismatch(a, b).map(|message| (a, message)))
             .or_else(|| mismatch(b, a).map(|message| (b, message)))?;
-        Some(Warning {
-            message,
-            line: fact.line,
-            span: fact.span.clone(),
-        })
+        Some(warning(script, fact.line, &fact.span, message))
     });
-    let mut warnings: Vec<Warning> = comparisons.take(MOST_WARNINGS).collect();
+    let mut warnings: Vec<Diagnostic> = comparisons.take(MOST_WARNINGS).collect();
     // A crash has a hint of its own.
     if trace.failure.is_none() {
-        warnings.extend(misspellings(trace, resource).take(MOST_WARNINGS));
+        warnings.extend(misspellings(script, trace, resource).take(MOST_WARNINGS));
     }
     warnings
+}
+
+/// `line` is the one that gopher-lua would blame.
+fn warning(script: &TextFile, line: u32, span: &Span, message: String) -> Diagnostic {
+    let place = Location {
+        line,
+        ..script.locate(span.clone())
+    };
+    Diagnostic::new(message)
+        .at(place)
+        .in_file(script.name())
+        .as_warning()
 }
 
 /// Only when the two sides would be equal, or at least comparable, but for their types.
@@ -50,7 +57,11 @@ fn mismatch(fact: &Fact, other: &Fact) -> Option<String> {
     ))
 }
 
-fn misspellings<'a>(trace: &'a Trace, resource: &'a Value) -> impl Iterator<Item = Warning> {
+fn misspellings<'a>(
+    script: &'a TextFile,
+    trace: &'a Trace,
+    resource: &'a Value,
+) -> impl Iterator<Item = Diagnostic> {
     /// Each costs a look at all the fields beside it.
     const MOST_TRIED: usize = 100;
     let absent = trace
@@ -68,12 +79,8 @@ fn misspellings<'a>(trace: &'a Trace, resource: &'a Value) -> impl Iterator<Item
             .first()
             .filter(|site| !is_known && !is_label && !blamed.contains(site))?;
         blamed.push(site);
-        Some(Warning {
-            message: format!(
-                "`{path}` is absent, but the resource has `{near}`. Is it misspelled?"
-            ),
-            line: site.line,
-            span: site.span.clone(),
-        })
+        let message =
+            format!("`{path}` is absent, but the resource has `{near}`. Is it misspelled?");
+        Some(warning(script, site.line, &site.span, message))
     })
 }

@@ -1,8 +1,8 @@
 //! Applying fixes.
 
-use healthpad_manifest::Error;
+use healthpad_manifest::{Diagnostic, Edit, Fix};
 
-use super::{Edit, Finding, Fix, Options, lint};
+use super::{Options, lint};
 
 /// One fix can uncover another: rules see nothing until the syntax is mended.
 const MAX_ROUNDS: usize = 20;
@@ -12,11 +12,11 @@ pub struct Fixed {
     /// How many fixes were applied.
     pub count: usize,
     /// What is left to mend in `text`.
-    pub findings: Vec<Finding>,
+    pub findings: Vec<Diagnostic>,
 }
 
 /// Applies safe fixes until there are no more.
-pub fn fix(source: &str, options: Options) -> Result<Fixed, Error> {
+pub fn fix(source: &str, options: Options) -> Result<Fixed, Diagnostic> {
     let mut fixed = Fixed {
         text: source.into(),
         count: 0,
@@ -24,7 +24,7 @@ pub fn fix(source: &str, options: Options) -> Result<Fixed, Error> {
     };
     for _ in 0..MAX_ROUNDS {
         let fixes = compatible(&fixed.findings);
-        let text = apply(&fixed.text, fixes.iter().flat_map(|fix| &fix.edits));
+        let text = Edit::apply_all(&fixed.text, fixes.iter().flat_map(|fix| &fix.edits));
         // Fixes that would take the script past a limit are left out.
         let Some(findings) = (!fixes.is_empty())
             .then(|| lint(&text, options).ok())
@@ -41,15 +41,8 @@ pub fn fix(source: &str, options: Options) -> Result<Fixed, Error> {
     Ok(fixed)
 }
 
-impl Fix {
-    /// `source` is the text that the finding was made in.
-    pub fn apply(&self, source: &str) -> String {
-        apply(source, &self.edits)
-    }
-}
-
 /// The safe fixes that do not touch each other, in order.
-fn compatible(findings: &[Finding]) -> Vec<&Fix> {
+fn compatible(findings: &[Diagnostic]) -> Vec<&Fix> {
     let all = findings.iter().flat_map(|finding| &finding.fixes);
     let mut fixes: Vec<_> = all.filter(|fix| fix.is_safe).collect();
     fixes.sort_by_key(|fix| fix.edits[0].span.start);
@@ -64,12 +57,9 @@ fn compatible(findings: &[Finding]) -> Vec<&Fix> {
     fixes
 }
 
-fn apply<'e>(source: &str, edits: impl IntoIterator<Item = &'e Edit>) -> String {
-    let (mut text, mut copied) = (String::new(), 0);
-    for edit in edits {
-        text += &source[copied..edit.span.start];
-        text += &edit.text;
-        copied = edit.span.end;
-    }
-    text + &source[copied..]
+/// The edits that apply every safe fix, and leave an editor's cursor in place.
+pub fn safe_edits(source: &str, options: Options) -> Vec<Edit> {
+    fix(source, options).map_or(Vec::new(), |fixed| {
+        crate::rewrite::edits(source, &fixed.text)
+    })
 }

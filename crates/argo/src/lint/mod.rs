@@ -1,19 +1,21 @@
 //! Finds mistakes in a script without running it. Each rule is one file in `rules`.
 
-mod finding;
 mod fix;
+mod hit;
 mod repair;
 mod result_variable;
 mod rules;
 mod script;
+mod shapes;
 mod silence;
 
 use healthpad_lua::syntax;
-use healthpad_manifest::{Error, Lines, Location};
+use healthpad_manifest::{Diagnostic, Lines, Location};
 
-pub use crate::analysis::path::{FieldPath, Key, Shape, Shapes};
-pub use finding::{Edit, Finding, Fix, Severity};
-pub use fix::{Fixed, fix};
+use crate::analysis::path::{FieldPath, Key};
+pub use crate::analysis::path::{Shape, Shapes};
+pub use fix::{Fixed, fix, safe_edits};
+pub use shapes::Example;
 
 use script::Script;
 use silence::Silences;
@@ -33,32 +35,29 @@ pub struct Options<'a> {
 
 /// The findings, in the order of the text. A syntax error is a finding too: this fails only for a
 /// script past one of healthpad's own limits.
-pub fn lint(source: &str, options: Options) -> Result<Vec<Finding>, Error> {
+pub fn lint(source: &str, options: Options) -> Result<Vec<Diagnostic>, Diagnostic> {
     let lines = Lines::of(source);
     let mut findings = match syntax::parse(source) {
         Ok(tree) => check(&Script::new(source, &tree, &lines, options)),
         Err(error) if error.is_limit => {
-            return Err(Error {
-                message: error.message,
-                location: Some(Location::of(source, error.span)),
-            });
+            return Err(Diagnostic::new(error.message).at(Some(Location::of(source, error.span))));
         }
         Err(error) => repair::findings(source, error, &lines, options),
     };
-    findings.sort_by_key(|finding| (finding.span.start, finding.severity));
+    findings.sort_by_key(|finding| (finding.span().map(|span| span.start), finding.severity));
     Ok(findings)
 }
 
-fn check(script: &Script) -> Vec<Finding> {
+fn check(script: &Script) -> Vec<Diagnostic> {
     let silences = Silences::of(script);
     let mut findings = Vec::new();
     for rule in rules::ALL {
-        let mut remarks = (rule.check)(script);
-        remarks.sort_by_key(|remark| remark.span.start);
-        remarks.dedup_by_key(|remark| remark.span.clone());
-        let found = remarks
+        let mut hits = (rule.check)(script);
+        hits.sort_by_key(|hit| hit.span.start);
+        hits.dedup_by_key(|hit| hit.span.clone());
+        let found = hits
             .into_iter()
-            .map(|remark| remark.into_finding(rule.name, rule.severity, script.lines))
+            .map(|hit| hit.into_finding(rule.name, rule.severity, script.lines))
             .filter(|finding| !silences.cover(finding));
         findings.extend(found.take(MAX_FINDINGS_PER_RULE));
     }

@@ -4,15 +4,20 @@
 //! place and the text is parsed again, so that all are reported at once.
 
 use healthpad_lua::syntax::{self, SyntaxError};
-use healthpad_manifest::Lines;
 use healthpad_manifest::Span;
+use healthpad_manifest::{Diagnostic, Lines, Severity};
 
-use super::finding::Remark;
+use super::hit::Hit;
 use super::rules::foreign_syntax::{self, Habit};
 use super::rules::syntax_error;
-use super::{Finding, MAX_FINDINGS_PER_RULE, Options, Severity};
+use super::{MAX_FINDINGS_PER_RULE, Options};
 
-pub fn findings(source: &str, error: SyntaxError, lines: &Lines, options: Options) -> Vec<Finding> {
+pub fn findings(
+    source: &str,
+    error: SyntaxError,
+    lines: &Lines,
+    options: Options,
+) -> Vec<Diagnostic> {
     let mut patched = Patched {
         text: source.into(),
         patches: Vec::new(),
@@ -39,17 +44,17 @@ pub fn findings(source: &str, error: SyntaxError, lines: &Lines, options: Option
     let has_math = options.open_libs && !options.is_action;
     let is_cut_short = habits.len() == MAX_FINDINGS_PER_RULE;
     let finding = |(span, habit): (Span, Habit)| {
-        let remark = habit.remark(source, span, parsed.as_ref().ok(), &original, has_math);
-        remark.into_finding(foreign_syntax::NAME, Severity::Error, lines)
+        let hit = habit.hit(source, span, parsed.as_ref().ok(), &original, has_math);
+        hit.into_finding(foreign_syntax::NAME, Severity::Error, lines)
     };
     let mut findings: Vec<_> = habits.into_iter().map(finding).collect();
     if let Err(error) = &parsed {
         let span = patched.original(&error.span);
         // On a line with a stand-in, the error may be the stand-in's.
         let line = lines.number(span.start);
-        if !is_cut_short && findings.iter().all(|finding| finding.line != line) {
-            let remark = Remark::at(&span, syntax_error::sentence(&error.message));
-            findings.push(remark.into_finding(syntax_error::NAME, Severity::Error, lines));
+        if !is_cut_short && findings.iter().all(|finding| finding.line() != Some(line)) {
+            let hit = Hit::at(&span, syntax_error::sentence(&error.message));
+            findings.push(hit.into_finding(syntax_error::NAME, Severity::Error, lines));
         }
     }
     findings

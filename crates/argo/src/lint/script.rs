@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use healthpad_lua::syntax::{
     BinaryOp, Block, Expr, ExprKind, Node, Statement, StatementKind, Tree, UnaryOp, walk,
 };
+use healthpad_manifest::prose::excerpt;
 use healthpad_manifest::{Lines, Span};
 
 use super::Options;
-use super::finding::{Remark, excerpt};
+use super::hit::Hit;
 use crate::analysis::expr::string;
 use crate::analysis::flow::Flow;
 use crate::analysis::names::{Names, Variable};
@@ -118,11 +119,11 @@ impl<'t> Script<'t> {
     }
 
     /// A remark on a statement that marks only its first line.
-    pub fn remark_on(&self, statement: &Statement, message: impl Into<String>) -> Remark {
+    pub fn error_within(&self, statement: &Statement, message: impl Into<String>) -> Hit {
         let text = &self.source[statement.span.clone()];
         let length = text.find(['\r', '\n']).unwrap_or(text.len());
         let start = statement.span.start;
-        Remark::at(&(start..start + length), message)
+        Hit::at(&(start..start + length), message)
     }
 
     /// `name` as it would replace `key`: in quotes if that has them.

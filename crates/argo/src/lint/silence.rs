@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use healthpad_manifest::Span;
+use healthpad_manifest::{Diagnostic, Span};
 
-use super::Finding;
 use super::script::Script;
 
 /// One rule named in a comment.
@@ -26,8 +25,8 @@ impl<'t> Silences<'t> {
         )
     }
 
-    pub fn cover(&self, finding: &Finding) -> bool {
-        let lines = [None, Some(finding.line)];
+    pub fn cover(&self, finding: &Diagnostic) -> bool {
+        let lines = [None, finding.line()];
         lines
             .iter()
             .any(|line| self.0.contains(&(&finding.rule, *line)))

@@ -9,15 +9,14 @@ fn judge(kind: &str, body: &str) -> (String, String) {
     let (version, kind) = kind.split_once(' ').unwrap();
     let text = format!("{{apiVersion: {version}, kind: {kind}, {body}}}");
     let resource = first_document(&text).unwrap();
-    let config = Config::default();
-    let judgement = Lookup::new(&config, None)
+    let assessed = Lookup::new(Config::default(), None)
         .judge(resource.value(), 0, false)
         .unwrap();
-    let answer = match judgement.assessment.unwrap().result {
+    let answer = match assessed.assessment.unwrap().result {
         Ok(verdict) => format!("{}: {}", verdict.status, verdict.message),
         Err(error) => format!("error: {}", error.text),
     };
-    let fields: Vec<_> = judgement
+    let fields: Vec<_> = assessed
         .reason
         .unwrap()
         .fields

@@ -1,11 +1,12 @@
 //! Reading a configuration, and the lookup through it.
 
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
+use healthpad_argo::Lookup;
 use healthpad_argo::config::{self, Config, Form, MAX_ENTRIES};
-use healthpad_argo::{Files, Lookup, Origin, Route};
-use healthpad_manifest::{Error, Identity};
+use healthpad_check::{Files, Origin, Route};
+use healthpad_manifest::{Diagnostic, Identity};
 use serde_json::json;
 
 const KEY: &str = "resource.customizations.health.a.io_Oven";
@@ -84,12 +85,12 @@ fn keys(data: &str) -> Config {
     Config::read("cm.yaml", &data.replace("r.c", "resource.customizations"))
 }
 
-fn route(data: &str, key: &str) -> Rc<Route> {
+fn route(data: &str, key: &str) -> Arc<Route> {
     let (group, kind) = key.rsplit_once('/').unwrap_or(("", key));
     let (group, kind) = (group.into(), kind.into());
     let config = keys(data);
     assert_eq!(config.faults, []);
-    Lookup::new(&config, None).route(&Identity {
+    Lookup::new(config, None).route(&Identity {
         group,
         kind,
         ..Identity::default()
@@ -284,7 +285,7 @@ fn wildcards_match_as_in_argo_cd() {
 struct Catalog;
 
 impl Files for Catalog {
-    fn read(&self, _: &Path) -> Result<String, Error> {
+    fn read(&self, _: &Path) -> Result<String, Diagnostic> {
         Ok(r#"return { status = "Healthy", message = ("bundled"):upper() }"#.into())
     }
 
@@ -299,7 +300,7 @@ fn the_first_check_wins_and_shadows_the_rest() {
     let text = nested(&["apps/*", "apps/Deployment"])
         + "r.c.health.apps_Deployment: return 1\nr.c.health.all: x = 1";
     let config = keys(&text);
-    let route = Lookup::new(&config, Some(&Catalog)).route(&Identity::of(&resource));
+    let route = Lookup::new(config, Some(&Catalog)).route(&Identity::of(&resource));
     let found: Vec<_> = route
         .candidates
         .iter()
@@ -315,11 +316,11 @@ fn the_first_check_wins_and_shadows_the_rest() {
         (BuiltIn, None),
     ];
     assert_eq!(found, expected);
-    assert_eq!(route.overlap(), None);
+    assert_eq!(route.overlap, None);
 
-    let judgement = Lookup::new(&Config::default(), Some(&Catalog)).judge(&resource, 0, false);
+    let assessed = Lookup::new(Config::default(), Some(&Catalog)).judge(&resource, 0, false);
     assert_eq!(
-        judgement
+        assessed
             .unwrap()
             .assessment
             .unwrap()
@@ -335,7 +336,8 @@ fn overlapping_wildcards_are_rivals() {
     let route = route(&nested(&["a.io/*", "*/Oven", "b.io/*"]), "a.io/Oven");
     assert!(
         route
-            .overlap()
+            .overlap
+            .as_ref()
             .unwrap()
             .starts_with("`a.io/*` and `*/Oven` match")
     );
@@ -380,7 +382,7 @@ fn near_misses_name_their_cause_and_their_fix() {
             panic!("{text}: {route:?}")
         };
         assert!(
-            miss.is_serious && miss.remark.message.contains(cause),
+            miss.is_serious && miss.cause.message.contains(cause),
             "{text}: {miss:?}"
         );
         assert_eq!(miss.fix, fix);
@@ -418,7 +420,7 @@ fn lint_reports_at_the_files_lines_and_fixes_in_place() {
         let findings = linted
             .findings
             .iter()
-            .map(|finding| format!("{} {}", finding.line, finding.rule));
+            .map(|finding| format!("{} {}", finding.line().unwrap(), finding.rule));
         (findings.collect::<Vec<_>>(), linted.text)
     };
     assert_eq!(found(false).0[0], "3 foreign-syntax");

@@ -1,6 +1,7 @@
 //! From a script's result to a verdict. Expected values are what Argo CD gives.
 
-use healthpad_argo::{Assessment, Check, Settings, Source, Status};
+use healthpad_argo::{Assessment, HealthScript, Settings};
+use healthpad_check::{Source, Status};
 use serde_json::{Value, json};
 
 const INVALID: &str = "Lua returned an invalid health status";
@@ -10,7 +11,9 @@ fn assess(script: &str, resource: Value) -> Assessment {
         open_libs: false,
         now: 0,
     };
-    Check::new(script).unwrap().assess(&resource, settings)
+    HealthScript::new(script)
+        .unwrap()
+        .assess(&resource, settings)
 }
 
 #[track_caller]

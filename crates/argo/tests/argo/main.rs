@@ -1,7 +1,12 @@
+#![allow(
+    clippy::disallowed_methods,
+    reason = "some tests read `examples/` and `docs/`"
+)]
+
 mod builtin;
 mod config;
 mod export;
 mod health;
 mod lint;
-mod suite_edits;
+
 mod suites;

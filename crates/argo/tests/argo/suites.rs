@@ -1,16 +1,18 @@
-//! Reading and running `health_test.yaml`.
+//! Running `health_test.yaml` as Argo CD's own runner does.
 
 use std::path::Path;
 
-use healthpad_argo::{CaseResult, Files, Runner, Suite};
-use healthpad_manifest::Error;
+use healthpad_argo::system::SYSTEM;
+use healthpad_check::Files;
+use healthpad_check::suite::{CaseRun, Caveat, Plan, Suite, SuiteRun};
+use healthpad_manifest::Diagnostic;
 
 struct Tree<'a>(&'a [(&'a str, &'a str)]);
 
 impl Files for Tree<'_> {
-    fn read(&self, file: &Path) -> Result<String, Error> {
+    fn read(&self, file: &Path) -> Result<String, Diagnostic> {
         let found = self.0.iter().find(|(name, _)| Path::new(name) == file);
-        Ok(found.ok_or_else(|| Error::new("missing"))?.1.into())
+        Ok(found.ok_or_else(|| Diagnostic::new("missing"))?.1.into())
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {
@@ -25,71 +27,35 @@ impl Files for Tree<'_> {
 }
 
 /// Runs one case in `a.io/A` on `fixture.yaml`, which expects Healthy and no message.
-fn run(fixture: &str, scripts: &[(&str, &str)], more: &str) -> CaseResult {
+fn run(fixture: &str, scripts: &[(&str, &str)], more: &str) -> CaseRun {
     let suite = format!(
         "tests: [{{inputPath: ./x/../fixture.yaml, healthStatus: {{status: Healthy}}, {more}}}]"
     );
     let files = [&[("a.io/A/fixture.yaml", fixture)], scripts].concat();
-    Runner::new(&Tree(&files), Path::new("a.io/A"), 1_000)
-        .run(&Suite::parse(&suite).unwrap().cases[0])
+    let cases = Suite::parse(&suite).unwrap().cases;
+    let plan = Plan {
+        now: 1_000,
+        ..Plan::default()
+    };
+    let run = SuiteRun::of(&SYSTEM, &Tree(&files), Path::new("a.io/A"), cases, plan);
+    run.unwrap().cases.remove(0)
 }
 
-fn run_script(script: &str, more: &str) -> healthpad_argo::Judged {
-    run("kind: A", &[("a.io/A/health.lua", script)], more).unwrap()
+fn run_script(script: &str, more: &str) -> CaseRun {
+    run("kind: A", &[("a.io/A/health.lua", script)], more)
 }
 
-#[test]
-fn keys_match_in_any_case_and_unknown_ones_only_warn() {
-    let text = "Tests:\n- INPUTPATH: a\n  healthstatus: {Status: Healthy, message: 3}\n  name: x\n";
-    let suite = Suite::parse(text).unwrap();
-    let case = &suite.cases[0];
-    assert_eq!(
-        [
-            &case.input_path,
-            &case.expected.status,
-            &case.expected.message
-        ],
-        ["a", "Healthy", "3"]
-    );
-    let warnings: Vec<_> = suite.warnings.iter().map(Error::to_string).collect();
-    assert_eq!(
-        warnings,
-        [
-            "line 4, column 3: `Tests[1].name` is ignored. The keys there are `inputPath`, `healthStatus`, `now`."
-        ]
-    );
-}
-
-#[test]
-fn a_suite_of_the_wrong_shape_is_refused_at_its_place() {
-    for (text, complaint) in [
-        ("# none", "The suite has no tests"),
-        ("tests: []", "The suite has no tests"),
-        ("tests: a", "line 1, column 8: `tests` must be a list"),
-        (
-            "tests:\n- input: a",
-            "line 2, column 3: `tests[1]` needs an `inputPath`",
-        ),
-        (
-            "tests:\n- inputPath: a\n  healthStatus: Healthy",
-            "line 3, column 17: `tests[1].healthStatus` must be a map",
-        ),
-        (
-            "tests:\n- inputPath: a\n  now: noon",
-            "line 3, column 8: `tests[1].now` must be a time",
-        ),
-    ] {
-        let error = Suite::parse(text).unwrap_err().to_string();
-        assert!(error.starts_with(complaint), "{error}");
-    }
+fn has(run: &CaseRun, caveat: Caveat) -> bool {
+    run.result.as_ref().unwrap().has(caveat)
 }
 
 #[test]
 fn both_status_and_message_must_be_equal() {
-    assert!(run_script("return {status = 'Healthy'}", "").passed);
-    assert!(!run_script("return {status = 'Healthy', message = ' '}", "").passed);
-    assert!(!run_script("return {status = 'Degraded'}", "").passed);
-    assert!(!run_script("error()", "").passed);
+    assert!(run_script("return {status = 'Healthy'}", "").passed());
+    assert!(!run_script("return {status = 'Healthy', message = ' '}", "").passed());
+    assert!(!run_script("return {status = 'Degraded'}", "").passed());
+    let crashed = run_script("error()", "");
+    assert!(crashed.result.is_ok() && !crashed.passed());
 }
 
 #[test]
@@ -105,7 +71,13 @@ fn the_fixtures_kind_picks_the_script() {
     ] {
         let fixture = format!("apiVersion: {group}/v1\nkind: {kind}\n---\nnot: [read");
         assert_eq!(
-            run(&fixture, &scripts, "").unwrap().script,
+            Path::new(
+                &run(&fixture, &scripts, "")
+                    .result
+                    .unwrap()
+                    .check_file
+                    .unwrap()
+            ),
             Path::new(folder).join("health.lua")
         );
     }
@@ -114,12 +86,12 @@ fn the_fixtures_kind_picks_the_script() {
 #[test]
 fn a_file_that_cannot_be_read_is_named() {
     assert_eq!(
-        run("a: [", &[], "").unwrap_err().file,
-        Path::new("a.io/A/fixture.yaml")
+        run("a: [", &[], "").result.unwrap_err().file,
+        "a.io/A/fixture.yaml"
     );
     assert_eq!(
-        run("a: 1", &[], "").unwrap_err().file,
-        Path::new("a.io/A/health.lua")
+        run("a: 1", &[], "").result.unwrap_err().file,
+        "a.io/A/health.lua"
     );
 }
 
@@ -130,16 +102,18 @@ fn a_resource_that_is_being_deleted_is_still_run() {
         fixture,
         &[("a.io/A/health.lua", "return {status = 'Healthy'}")],
         "",
-    )
-    .unwrap();
-    assert!(judged.passed && judged.pending_deletion);
+    );
+    assert!(judged.passed() && has(&judged, Caveat::PendingDeletion));
 }
 
 #[test]
 fn a_pass_that_needs_open_libraries_is_flagged() {
     let judged = run_script("return {status = string.sub('Healthy', 1)}", "");
-    assert!(judged.passed && judged.needs_open_libs);
-    assert!(!run_script("return {status = 'Healthy'}", "").needs_open_libs);
+    assert!(judged.passed() && has(&judged, Caveat::NeedsOpenLibs));
+    assert!(!has(
+        &run_script("return {status = 'Healthy'}", ""),
+        Caveat::NeedsOpenLibs
+    ));
 }
 
 #[test]
@@ -148,6 +122,9 @@ fn a_cases_clock_is_flagged_only_if_the_real_time_gives_another_result() {
         let script =
             format!("return {{status = os.time() < {deadline} and 'Healthy' or 'Degraded'}}");
         let judged = run_script(&script, "now: '1970-01-01T00:00:01Z'");
-        assert_eq!((judged.passed, judged.depends_on_clock), (true, is_flagged));
+        assert_eq!(
+            (judged.passed(), has(&judged, Caveat::DependsOnClock)),
+            (true, is_flagged)
+        );
     }
 }

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use healthpad_manifest::go;
 
+use crate::Release;
 use crate::digits::split_digits;
 use crate::machine::{Context, Outcome};
 use crate::typing::Type;
@@ -24,7 +25,7 @@ enum Piece<'a> {
 }
 
 pub fn run(context: &mut Context, args: &[Value]) -> Outcome {
-    let is_older = context.system.has_older_cel();
+    let is_older = context.environment.cel_go < Release::V0_29;
     let values = args[1].items();
     let mut text = String::new();
     for piece in pieces(args[0].text(), values.len(), is_older) {

@@ -20,7 +20,7 @@ pub use kubernetes::Opaque;
 pub use lists::sorted_by;
 pub use patterns::Patterns;
 
-use crate::System;
+use crate::Environment;
 use crate::machine::{Context, Outcome};
 use crate::typing::Signature;
 use crate::value::Value;
@@ -34,11 +34,15 @@ pub enum Library {
     Lists,
     Sets,
     Kubernetes,
-    Eno,
-    Ocm,
+    /// `json.encode`.
+    Json,
+    /// `compareResourceQuantities`.
+    QuantityTexts,
+    /// `hasConditions`.
+    Conditions,
 }
 
-const TABLES: [(Library, &[Function]); 17] = [
+const TABLES: [(Library, &[Function]); 18] = [
     (Library::Standard, standard::FUNCTIONS),
     (Library::Standard, clock::FUNCTIONS),
     (Library::Strings, strings::FUNCTIONS),
@@ -54,19 +58,19 @@ const TABLES: [(Library, &[Function]); 17] = [
     (Library::Kubernetes, kubernetes::formats::FUNCTIONS),
     (Library::Kubernetes, kubernetes::version::FUNCTIONS),
     (Library::Kubernetes, kubernetes::COMPARISONS),
-    (Library::Eno, ENO),
-    (Library::Ocm, OCM),
+    (Library::QuantityTexts, QUANTITY_TEXTS),
+    (Library::Json, JSON),
+    (Library::Conditions, CONDITIONS),
 ];
 
-const ENO: &[Function] = &[
-    function(
-        &["compareResourceQuantities(string, string) -> int"],
-        kubernetes::quantity::compare_texts,
-    ),
-    function(&["json.encode(dyn) -> string"], encoders::json),
-];
+const QUANTITY_TEXTS: &[Function] = &[function(
+    &["compareResourceQuantities(string, string) -> int"],
+    kubernetes::quantity::compare_texts,
+)];
 
-const OCM: &[Function] = &[function(&["hasConditions(dyn) -> bool"], |_, args| {
+const JSON: &[Function] = &[function(&["json.encode(dyn) -> string"], encoders::json)];
+
+const CONDITIONS: &[Function] = &[function(&["hasConditions(dyn) -> bool"], |_, args| {
     Ok(args[0]
         .field("conditions")
         .is_some_and(|conditions| !conditions.items().is_empty())
@@ -145,21 +149,21 @@ static BY_NAME: LazyLock<BTreeMap<&str, Vec<Overload>>> = LazyLock::new(|| {
     by_name
 });
 
-pub fn overloads(system: System, name: &str) -> Vec<&'static Overload> {
+pub fn overloads(environment: &'static Environment, name: &str) -> Vec<&'static Overload> {
     BY_NAME
         .get(name)
         .into_iter()
         .flatten()
-        .filter(|overload| system.has(overload.library))
+        .filter(|overload| environment.has(overload.library))
         .collect()
 }
 
 /// In order.
-pub fn names(system: System) -> impl Iterator<Item = &'static str> {
+pub fn names(environment: &'static Environment) -> impl Iterator<Item = &'static str> {
     let is_there = move |overloads: &[Overload]| {
         overloads
             .iter()
-            .any(|overload| system.has(overload.library))
+            .any(|overload| environment.has(overload.library))
     };
     BY_NAME
         .iter()
@@ -168,8 +172,8 @@ pub fn names(system: System) -> impl Iterator<Item = &'static str> {
 }
 
 /// The ways to call a function, for people.
-pub fn usages(system: System, name: &str) -> Vec<String> {
-    let mut usages: Vec<_> = overloads(system, name)
+pub fn usages(environment: &'static Environment, name: &str) -> Vec<String> {
+    let mut usages: Vec<_> = overloads(environment, name)
         .iter()
         .map(|overload| overload.text.replace("::", "."))
         .collect();

@@ -80,7 +80,7 @@ fn compile(text: &str) -> Outcome<PikeVM> {
 pub fn matches(context: &mut Context, args: &[Value]) -> Outcome {
     match args {
         [Value::String(_), Value::String(_)] => Ok((!find(context, args, 1)?.is_empty()).into()),
-        _ if context.system.checks_types() => {
+        _ if context.environment.checks_types => {
             Err(Failure::unsupported("matches", &Vec::from_iter(args)))
         }
         _ => Err(Failure::no_overload(&Vec::from_iter(args))),

@@ -2,6 +2,7 @@
 
 use super::standard::scan;
 use super::{Function, at_most, format, found_at, function};
+use crate::Release;
 use crate::machine::{Context, Outcome, costed_size, traversal};
 use crate::value::Value;
 
@@ -104,7 +105,9 @@ fn search(context: &mut Context, args: &[Value], backwards: bool) -> Outcome {
     let from = match args.get(2) {
         None if backwards => text.len(),
         None => 0,
-        Some(from) if part.is_empty() && context.system.has_older_cel() => return Ok(from.clone()),
+        Some(from) if part.is_empty() && context.environment.cel_go < Release::V0_29 => {
+            return Ok(from.clone());
+        }
         Some(from) if from.int() >= Some(text.chars().count() as i64) => {
             return Ok(found_at(args[0].size().filter(|_| part.is_empty())));
         }

@@ -15,7 +15,7 @@ impl Machine<'_> {
         }
         let key = Value::String(name.clone());
         let found = find(self.variables, &key)?;
-        if let (None, Some(name)) = (found, Type::called(name, self.context.system)) {
+        if let (None, Some(name)) = (found, Type::called(name, self.context.environment)) {
             return Ok(Value::Type(name));
         }
         self.context.charge(1)?;
@@ -69,7 +69,7 @@ impl Machine<'_> {
         // Unchecked, cel-go cannot tell where a variable's name ends, so it quotes the whole path.
         if let Err(failure) = &mut outcome
             && matches!(failure.cause, Cause::Variable(_))
-            && !self.context.system.checks_types()
+            && !self.context.environment.checks_types
             && let Some(name) = expr.dotted_name()
         {
             self.context.bytes(name.len() * expr.height)?;

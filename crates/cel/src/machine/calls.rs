@@ -1,6 +1,7 @@
 //! Finds the overload that fits the arguments, and runs it.
 
 use super::{Cause, Failure, Machine, Outcome};
+use crate::Release;
 use crate::hints;
 use crate::syntax::{Call, Expr};
 use crate::value::Value;
@@ -21,7 +22,7 @@ impl Machine<'_> {
             let value = self.evaluate(arg).map_err(|mut failure| {
                 if call.overloads.is_empty() && hints::is_namespaced(call) && !failure.is_final() {
                     failure.cause =
-                        Cause::Explained(hints::unknown_function(self.context.system, call));
+                        Cause::Explained(hints::unknown_function(self.context.environment, call));
                 }
                 failure
             })?;
@@ -69,7 +70,7 @@ impl Machine<'_> {
             call.name.clone()
         };
         let mut failure = Failure::unsupported(&name, &Vec::from_iter(args));
-        failure.cause = Cause::Explained(hints::unknown_function(self.context.system, call));
+        failure.cause = Cause::Explained(hints::unknown_function(self.context.environment, call));
         failure.span = Some(call.name_span.clone());
         failure
     }
@@ -80,7 +81,7 @@ impl Machine<'_> {
             Value::Optional(None) => self.evaluate(second),
             Value::Optional(Some(inner)) if unwrap => Ok((*inner).clone()),
             some @ Value::Optional(_) => Ok(some),
-            other if self.context.system.has_older_cel() => Ok(other),
+            other if self.context.environment.cel_go < Release::V0_29 => Ok(other),
             _ => Err(Failure::explained(
                 "no such overload",
                 "This needs an optional before it, as in `a.?b.orValue(…)`.",

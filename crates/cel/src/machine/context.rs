@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Cause, Failure, Outcome};
-use crate::System;
+use crate::Environment;
 use crate::library::Patterns;
 use crate::limits::{BYTES_PER_STEP, MAX_STEPS, MAX_VALUE_DEPTH};
 use crate::value::Value;
@@ -12,7 +12,7 @@ use crate::value::Value;
 const ALLOCATION: u64 = 8;
 
 pub struct Context {
-    pub system: System,
+    pub environment: &'static Environment,
     pub patterns: Patterns,
     /// What cel-go would count for the expression under way.
     pub cost: u64,
@@ -22,9 +22,9 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(system: System) -> Context {
+    pub fn new(environment: &'static Environment) -> Context {
         Context {
-            system,
+            environment,
             patterns: Patterns::default(),
             cost: 0,
             cost_limit: u64::MAX,

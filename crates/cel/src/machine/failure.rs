@@ -30,7 +30,7 @@ pub enum Cause {
     Arguments(String),
     /// The hint is at hand.
     Explained(String),
-    /// OCM's limit on one expression.
+    /// The environment's limit on one expression.
     CostLimit,
     OurLimit,
 }

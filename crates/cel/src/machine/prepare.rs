@@ -1,6 +1,6 @@
-//! What cel-go refuses as it turns an unchecked tree into a program. Flux also has it work out
-//! constant conversions and patterns at that point, so their errors stall the Kustomization even
-//! if they would never be reached.
+//! What cel-go refuses as it turns an unchecked tree into a program. It also works out
+//! constant conversions and patterns at that point, so their errors count even if they would
+//! never be reached.
 
 use super::{Cause, Context, Failure, Machine, Outcome, Recorder};
 use crate::hints;
@@ -42,8 +42,8 @@ fn node(expr: &Expr, has_constant_parts: bool, context: &mut Context) -> Outcome
         let args = ["", "arg", "lhs, rhs"]
             .get(call.args.len())
             .unwrap_or(&"...");
-        let hint = hints::usage(context.system, &call.name)
-            .unwrap_or_else(|| hints::unknown_function(context.system, call));
+        let hint = hints::usage(context.environment, &call.name)
+            .unwrap_or_else(|| hints::unknown_function(context.environment, call));
         return Err(Failure::new(
             format!("no such overload: {}({args})", call.name),
             Cause::Explained(hint),

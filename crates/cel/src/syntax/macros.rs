@@ -1,7 +1,7 @@
 //! Calls that are not functions: `has` and the loops.
 
 use super::{Call, Expr, Issue, Kind, Loop, Macro};
-use crate::System;
+use crate::Environment;
 use crate::library::Library;
 
 pub struct Definition {
@@ -45,7 +45,7 @@ pub static MACROS: [Definition; 9] = [
 ];
 
 /// The call as a macro if it is one, and the nodes that cel-go adds for it.
-pub fn expand(call: Call, system: System) -> Result<(Kind, usize), Issue> {
+pub fn expand(call: Call, environment: &'static Environment) -> Result<(Kind, usize), Issue> {
     let fits = |known: &&Definition| {
         let arity = match (known.kind, call.is_method) {
             (None, false) => 1..=1,
@@ -53,7 +53,9 @@ pub fn expand(call: Call, system: System) -> Result<(Kind, usize), Issue> {
             (Some(_), true) => 3..=3,
             _ => return false,
         };
-        known.name == call.name && system.has(known.library) && arity.contains(&call.args.len())
+        known.name == call.name
+            && environment.has(known.library)
+            && arity.contains(&call.args.len())
     };
     let Some(known) = MACROS.iter().find(fits) else {
         return Ok((Kind::Call(call), 0));

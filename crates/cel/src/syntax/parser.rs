@@ -1,11 +1,14 @@
 //! CEL's grammar, by recursive descent. It stops at the first mistake.
 
+use healthpad_manifest::prose::listed;
+
 use super::lexer::{Class, Token, tokens};
 use super::{Call, Expr, Issue, Item, Kind, Operator, literal, macros};
+use crate::Release;
 use crate::library::{self, Library};
 use crate::limits::{MAX_CHAIN, MAX_NESTING, ours};
 use crate::value::Value;
-use crate::{System, hints};
+use crate::{Environment, hints};
 
 const RESERVED: [&str; 17] = [
     "as",
@@ -31,13 +34,13 @@ const AN_OPERAND: &str = "{'[', '{', '(', '.', '-', '!', 'true', 'false', 'null'
 /// Boxed both ways, to keep the frames of a deep expression small.
 type Parsed<T = Box<Expr>> = Result<T, Box<Issue>>;
 
-pub fn parse(source: &str, system: System) -> Result<Expr, Issue> {
+pub fn parse(source: &str, environment: &'static Environment) -> Result<Expr, Issue> {
     let mut parser = Parser {
         tokens: tokens(source)?,
         next: 0,
         last_id: 0,
         nesting: 0,
-        system,
+        environment,
     };
     let expr = parser.expression().map_err(|issue| *issue)?;
     if parser.peek().class != Class::End {
@@ -51,7 +54,7 @@ struct Parser<'a> {
     next: usize,
     last_id: usize,
     nesting: usize,
-    system: System,
+    environment: &'static Environment,
 }
 
 /// A node that has its number and its place, and waits for its content.
@@ -177,7 +180,7 @@ impl<'a> Parser<'a> {
         let name = self.peek();
         match name.class {
             Class::Word if !matches!(name.text, "in" | "true" | "false" | "null") => {}
-            Class::QuotedWord if self.system.has_older_cel() => {
+            Class::QuotedWord if self.environment.cel_go < Release::V0_29 => {
                 let issue = Issue::new(name.span(), "unsupported syntax: '`'");
                 return Err(issue
                     .with_hint(Some("Put the key in brackets: `a['b-c']`."))
@@ -242,7 +245,7 @@ impl<'a> Parser<'a> {
         let qualified = target.as_ref().and_then(|target| target.dotted_name());
         let qualified = qualified.map(|namespace| format!("{namespace}.{}", name.text));
         let (target, name, name_span) = match qualified {
-            Some(full) if !library::overloads(self.system, &full).is_empty() => {
+            Some(full) if !library::overloads(self.environment, &full).is_empty() => {
                 (None, full, start..name.span().end)
             }
             _ => (target, name.text.to_owned(), name.span()),
@@ -255,7 +258,7 @@ impl<'a> Parser<'a> {
             has_more = self.take(",").is_some();
         }
         self.expect(")")?;
-        let overloads = library::overloads(self.system, &name);
+        let overloads = library::overloads(self.environment, &name);
         let call = Call {
             name,
             name_span,
@@ -263,7 +266,7 @@ impl<'a> Parser<'a> {
             args,
             overloads,
         };
-        let (kind, added_nodes) = macros::expand(call, self.system)?;
+        let (kind, added_nodes) = macros::expand(call, self.environment)?;
         self.last_id += added_nodes;
         self.close(opening, kind)
     }
@@ -377,7 +380,7 @@ impl<'a> Parser<'a> {
         let Some(mark) = self.take("?") else {
             return Ok(false);
         };
-        if self.system.has(Library::Optionals) {
+        if self.environment.has(Library::Optionals) {
             return Ok(true);
         }
         let (before, start) = after.map_or(("", mark.start), |token| (token.text, token.start));
@@ -385,9 +388,12 @@ impl<'a> Parser<'a> {
             start..mark.span().end,
             format!("unsupported syntax '{before}?'"),
         );
+        let peers = self.environment.peers.iter();
+        let others = peers.filter(|peer| peer.has(Library::Optionals));
         let hint = format!(
-            "{} has no optionals, though OCM and Flux do. Test the field first: `has(a.b) && a.b`.",
-            self.system
+            "{} has no optionals, though {} do. Test the field first: `has(a.b) && a.b`.",
+            self.environment,
+            listed(others.map(|peer| peer.to_string()))
         );
         Err(issue.with_hint(Some(hint)).into())
     }

@@ -6,19 +6,23 @@ use healthpad_manifest::Span;
 
 use super::unify::Bindings;
 use super::{Signature, Type, comma_separated, operators};
+use crate::Variable;
 use crate::library::{self, Library};
 use crate::syntax::{Call, Expr, Issue, Item, Kind, Loop, Macro};
-use crate::system::Variable;
 use crate::value::Value;
-use crate::{System, hints};
+use crate::{Environment, hints};
 
 /// cel-go reports no more than this.
 const MOST_ISSUES: usize = 100;
 
 /// Also narrows each call to its overload, where the types settle it.
-pub fn check(expr: &mut Expr, system: System, variables: &[Variable]) -> Vec<Issue> {
+pub fn check(
+    expr: &mut Expr,
+    environment: &'static Environment,
+    variables: &[Variable],
+) -> Vec<Issue> {
     let mut checker = Checker {
-        system,
+        environment,
         scope: variables
             .iter()
             .map(|v| (v.name.into(), v.of_type.clone()))
@@ -39,7 +43,7 @@ pub fn check(expr: &mut Expr, system: System, variables: &[Variable]) -> Vec<Iss
 }
 
 struct Checker {
-    system: System,
+    environment: &'static Environment,
     scope: Vec<(Rc<str>, Type)>,
     bindings: Bindings,
     issues: Vec<Issue>,
@@ -104,7 +108,7 @@ impl Checker {
         if let Some((_, found)) = self.scope.iter().rfind(|(known, _)| &**known == name) {
             return found.clone();
         }
-        if let Some(name) = Type::called(name, self.system) {
+        if let Some(name) = Type::called(name, self.environment) {
             let inner = match name {
                 "list" | Value::OPTIONAL => 1,
                 "map" => 2,
@@ -116,7 +120,7 @@ impl Checker {
             return Type::Error;
         }
         let known = self.scope.iter().map(|(name, _)| &**name);
-        let hint = hints::unknown_variable(self.system, name, known);
+        let hint = hints::unknown_variable(self.environment, name, known);
         self.undeclared(here, name, Some(hint))
     }
 
@@ -223,7 +227,7 @@ impl Checker {
             return self.undeclared(
                 &here,
                 &call.name,
-                Some(hints::unknown_function(self.system, call)),
+                Some(hints::unknown_function(self.environment, call)),
             );
         }
         let signatures: Vec<_> = call
@@ -324,7 +328,7 @@ impl Checker {
 
     fn content(&mut self, here: &Place, optional: &Type) -> Type {
         let [_, content] = ["hasValue", "value"].map(|name| {
-            let overloads = library::overloads(self.system, name);
+            let overloads = library::overloads(self.environment, name);
             let signatures: Vec<_> = overloads
                 .iter()
                 .map(|overload| &overload.signature)
@@ -355,7 +359,7 @@ impl Checker {
     }
 
     fn operator(&mut self, here: &Place, name: &str, args: &[Type]) -> (Type, Option<usize>) {
-        let signatures = operators::signatures(name, self.system.has(Library::Optionals));
+        let signatures = operators::signatures(name, self.environment.has(Library::Optionals));
         self.choose(here, name, signatures[0].is_method, &signatures, args)
     }
 
@@ -401,7 +405,8 @@ impl Checker {
                     }
                 })
                 .collect();
-            let hint = hints::usage(self.system, name).or_else(|| hints::operand_types(&names));
+            let hint =
+                hints::usage(self.environment, name).or_else(|| hints::operand_types(&names));
             (self.report(here, message, hint), None)
         })
     }

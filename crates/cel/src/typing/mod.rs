@@ -1,4 +1,4 @@
-//! The type check that Eno and OCM make before they run an expression.
+//! The type check that some environments make before they run an expression.
 
 mod checker;
 mod operators;
@@ -10,7 +10,7 @@ use std::fmt;
 pub use checker::check;
 pub use signature::Signature;
 
-use crate::System;
+use crate::Environment;
 use crate::library::Library;
 use crate::value::Value;
 
@@ -42,7 +42,7 @@ impl Type {
     }
 
     /// The type that a word such as `int` stands for in an expression.
-    pub fn called(word: &str, system: System) -> Option<&'static str> {
+    pub fn called(word: &str, environment: &'static Environment) -> Option<&'static str> {
         let names = [
             "bool",
             "bytes",
@@ -55,7 +55,9 @@ impl Type {
             "type",
             "uint",
         ];
-        let optional = system.has(Library::Optionals).then_some(Value::OPTIONAL);
+        let optional = environment
+            .has(Library::Optionals)
+            .then_some(Value::OPTIONAL);
         names.into_iter().chain(optional).find(|name| *name == word)
     }
 

@@ -15,7 +15,7 @@ pub struct List {
     pub(super) extent: Extent,
 }
 
-/// cel-go has a Go type for each. Eno's verdict and OCM's messages depend on which.
+/// cel-go has a Go type for each. A program that looks at a result can tell which.
 #[derive(Debug)]
 pub enum ListOrigin {
     Object(Rc<Place>),

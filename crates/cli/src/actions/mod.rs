@@ -1,151 +1,126 @@
 //! `healthpad list-actions` and `run-action`.
 
 pub mod args;
-mod show;
-mod sources;
+pub mod show;
 
-use healthpad_argo::action::{self, NOT_FOUND, Ran};
-use healthpad_argo::{FileError, Settings};
-use healthpad_manifest::{Identity, resources};
-use healthpad_workspace::actions::{Effect, patched};
+use std::path::Path;
+
+use healthpad_ide::actions::{Actions, Applied, NOT_FOUND, Own, Ran};
+use healthpad_ide::{Diagnostic, Ide, Identity, Scope, Setup, systems};
 use serde_json::{Value, json};
 
-use crate::disk::read_input;
-use crate::render::{Text, block};
+use crate::disk::{read_configuration, read_file, read_input};
+use crate::render::{block, bold};
 use crate::terminal::Terminal;
-use crate::{Exit, json};
+use crate::{Exit, catalog, json};
 use args::{List, Run};
-pub use show::failure as failure_for_people;
-use sources::Sources;
 
 /// What to print about one resource.
-struct Answer {
+struct Output {
     for_programs: Value,
     for_people: String,
     exit: Exit,
 }
 
-pub fn list(args: &List, terminal: &mut Terminal) -> Exit {
-    each_resource(args, None, terminal, |sources, resource, settings| {
-        let scripts = sources.discovery(&Identity::of(resource))?;
-        let ran = action::discover(&scripts, resource, settings);
-        let unconsulted = scripts.is_empty() && args.catalog.is_none();
-        Ok(answer(ran, sources, |actions| {
+pub fn list(args: &List, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
+    each_resource(args, None, terminal, |actions, resource| {
+        let ran = actions.discover(resource)?;
+        let unconsulted = ran.is_none() && args.catalog.is_none();
+        let ran = ran.unwrap_or(Ran {
+            result: Ok(Vec::new()),
+            output: String::new(),
+            read_clock: false,
+        });
+        Ok(output(ran, args, |offered| {
             let catalog = unconsulted.then(|| json!({ "catalog": false }));
-            let found = json::merge([json!({ "actions": actions }), catalog.unwrap_or_default()]);
-            (found, show::actions(&actions, unconsulted))
+            let found = json::merge([json!({ "actions": offered }), catalog.into()]);
+            (found, show::actions(&offered, unconsulted))
         }))
     })
 }
 
-pub fn run(args: &Run, terminal: &mut Terminal) -> Exit {
-    let (name, health) = (
-        args.name.as_deref().unwrap_or_default(),
-        args.health.as_deref(),
-    );
-    each_resource(
-        &args.list,
-        health,
-        terminal,
-        |sources, resource, settings| {
-            let identity = Identity::of(resource);
-            let Some(script) = sources.action(&identity, name)? else {
-                let names = sources.scripts(&identity)?.names();
-                let hint = show::no_such_action(name, &names, args.list.catalog.is_some());
-                return Ok(Answer {
-                    for_programs: json!({ "error": NOT_FOUND, "hint": hint }),
-                    for_people: block("error: ", NOT_FOUND) + &block("help: ", &hint),
-                    exit: Exit::Failure,
-                });
-            };
-            let ran = action::run(&script, resource, &args.params, settings);
-            Ok(answer(ran, sources, |changes| {
-                let effects: Vec<_> = changes
-                    .iter()
-                    .map(|change| Effect::of(change, resource))
-                    .collect();
-                let health = patched(&changes, resource).and_then(|after| {
-                    Some([
-                        sources.health(resource, settings)?,
-                        sources.health(&after, settings)?,
-                    ])
-                });
-                let found = json!({
-                    "resources": changes,
-                    "warnings": effects.iter().flat_map(|effect| &effect.warnings).collect::<Vec<_>>(),
-                    "healthBefore": health.as_ref().map(|[before, _]| json::result(before)),
-                    "healthAfter": health.as_ref().map(|[_, after]| json::result(after)),
-                });
-                (
-                    found,
-                    show::effects(&effects) + &show::health(health.as_ref()),
-                )
-            }))
-        },
-    )
+pub fn run(args: &Run, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
+    let (list, name) = (&args.list, args.name.as_deref().unwrap_or_default());
+    let health = args.health.as_deref();
+    each_resource(list, health, terminal, |actions, resource| {
+        if let Some(ran) = actions.run(resource, name, &args.params)? {
+            return Ok(output(ran, list, describe));
+        }
+        let hint = show::no_such_action(name, &actions.names(resource)?, list.catalog.is_some());
+        Ok(Output {
+            for_programs: json!({ "error": NOT_FOUND, "hint": hint }),
+            for_people: block("error: ", NOT_FOUND) + &block("help: ", &hint),
+            exit: Exit::Failure,
+        })
+    })
+}
+
+fn describe(applied: Applied) -> (Value, String) {
+    let (effects, health) = (&applied.effects, applied.health.as_ref());
+    let warnings: Vec<_> = effects.iter().flat_map(|effect| &effect.warnings).collect();
+    let found = json!({
+        "resources": applied.changes,
+        "warnings": warnings,
+        "healthBefore": health.map(|[before, _]| json::outcome(before)),
+        "healthAfter": health.map(|[_, after]| json::outcome(after)),
+    });
+    (found, show::effects(effects) + &show::health(health))
 }
 
 fn each_resource(
     args: &List,
-    health: Option<&std::path::Path>,
+    health: Option<&Path>,
     terminal: &mut Terminal,
-    ask: impl Fn(&Sources, &Value, Settings) -> Result<Answer, FileError>,
-) -> Exit {
-    let as_json = args.common.json;
-    let settings = Settings {
-        open_libs: args.open_libs,
-        now: args.common.now(),
+    ask: impl Fn(&Actions, &Value) -> Result<Output, Diagnostic>,
+) -> Result<Exit, Diagnostic> {
+    let script = args.script.as_deref().map(read_file).transpose()?;
+    let setup = Setup {
+        configuration: read_configuration(&args.config)?,
+        bundled: args.catalog.as_deref().map(catalog::open).transpose()?,
+        check: health.map(read_file).transpose()?,
+        scope: health.map_or(Scope::Nothing, |_| Scope::Everything),
+        ..Setup::bare(systems::default(), None, args.common.now())
     };
-    let sources = match Sources::open(args, health) {
-        Ok(sources) => sources,
-        Err(error) => return terminal.refuse_file(&error, as_json),
-    };
-    let (name, content) = &match read_input(&args.resource) {
-        (name, Ok(content)) => (name, content),
-        (name, Err(error)) => return terminal.refuse(Text::unread(&name), &error, as_json),
-    };
-    let exits = resources(content).map(|resource| {
-        let resource = match resource {
-            Ok(resource) => resource,
-            Err(error) => return terminal.refuse(Text { name, content }, &error, as_json),
-        };
-        let answer = match ask(&sources, resource.value(), settings) {
-            Ok(answer) => answer,
-            Err(error) => return terminal.refuse_file(&error, as_json),
-        };
-        let subject = Identity::of(resource.value());
-        if as_json {
-            terminal.print_json(&json::merge([
-                answer.for_programs,
-                json!({ "subject": subject }),
-            ]));
-        } else {
-            terminal.print((show::subject(&subject) + &answer.for_people).trim_end());
-        }
-        answer.exit
-    });
-    exits.fold(Exit::Success, Exit::max)
+    let own = script.map_or(Own::None, Own::Script);
+    let actions = Ide::whole().actions(setup, own, args.open_libs)?;
+    let file = read_input(&args.resource)?;
+    Ok(
+        terminal.each(Actions::subjects(&file), |resource, terminal| {
+            let (output, subject) = (ask(&actions, &resource)?, Identity::of(&resource));
+            terminal.show(
+                || json::merge([output.for_programs, json!({ "subject": subject })]),
+                || bold(&subject.to_string()) + "\n" + &output.for_people,
+            );
+            Ok(output.exit)
+        }),
+    )
 }
 
 /// What `describe` says of a script's result, or its error, and then what it printed.
-fn answer<T>(
-    ran: Ran<T>,
-    sources: &Sources,
-    describe: impl FnOnce(T) -> (Value, String),
-) -> Answer {
-    let ((found, text), exit) = match ran.result {
-        Ok(result) => (describe(result), Exit::Success),
+fn output<T>(ran: Ran<T>, args: &List, describe: impl FnOnce(T) -> (Value, String)) -> Output {
+    let exit = Exit::failure_if(ran.result.is_err());
+    let (found, text) = match ran.result {
+        Ok(result) => describe(result),
         Err(failure) => {
-            let text = show::failure(&failure, |file| sources.name_of(file));
-            ((json::action_error(&failure.error), text), Exit::Failure)
+            let text = show::failure(&failure, |file| name_of(file, args));
+            (json::action_error(&failure.error), text)
         }
     };
-    Answer {
-        for_programs: json::merge([
-            found,
-            json!({ "output": ran.output, "readClock": ran.read_clock }),
-        ]),
+    let context = json!({ "output": ran.output, "readClock": ran.read_clock });
+    Output {
+        for_programs: json::merge([found, context]),
         for_people: text + &block("print: ", &ran.output),
         exit,
+    }
+}
+
+/// A script's file as the user would look for it.
+fn name_of(file: &Path, args: &List) -> String {
+    let mut given = args.script.iter().chain(&args.config);
+    match &args.catalog {
+        Some(catalog) if !given.any(|path| file.starts_with(path)) => {
+            catalog::name_of(catalog, file)
+        }
+        _ => file.to_string_lossy().into_owned(),
     }
 }

@@ -3,18 +3,12 @@
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
-use healthpad_argo::action::{Action, Failure, Operation};
-use healthpad_argo::{ScriptError, Status, Verdict};
-use healthpad_manifest::Identity;
-use healthpad_workspace::actions::{Effect, Line};
+use healthpad_ide::actions::{Action, Effect, Failure, Line, Operation};
+use healthpad_ide::{Outcome, Status};
 
-use crate::render::{self, FAINT, Text, block, paint};
+use crate::render::{self, FAINT, block, harmless, paint};
 
 const UNCONSULTED: &str = "Argo CD's bundled actions were not consulted: give --catalog.";
-
-pub fn subject(subject: &Identity) -> String {
-    paint(Style::new().bold(), &subject.to_string()) + "\n"
-}
 
 pub fn actions(actions: &[Action], unconsulted: bool) -> String {
     match actions {
@@ -93,13 +87,10 @@ fn line(line: &Line) -> String {
     )
 }
 
-pub fn health(health: Option<&[Result<Verdict, ScriptError>; 2]>) -> String {
-    let line = |(label, result): (&str, &Result<Verdict, ScriptError>)| {
-        let (status, message) = match result {
-            Ok(verdict) => (verdict.status, &verdict.message),
-            Err(error) => (Status::Unknown, &error.text),
-        };
-        let (status, message) = (render::status(status), paint(Style::new(), message));
+pub fn health(health: Option<&[Outcome; 2]>) -> String {
+    let line = |(label, outcome): (&str, &Outcome)| {
+        let status = render::status(outcome.status().unwrap_or(Status::Unknown));
+        let message = harmless(outcome.message());
         format!("  {} {status}  {message}\n", paint(FAINT, label))
     };
     let labels = ["health before:", "health after: "].into_iter();
@@ -107,7 +98,6 @@ pub fn health(health: Option<&[Result<Verdict, ScriptError>; 2]>) -> String {
 }
 
 pub fn failure(failure: &Failure, name_of: impl Fn(&Path) -> String) -> String {
-    let (file, content, error) = failure.in_file();
-    let name = &name_of(file);
-    render::script_error(Text { name, content }, &error) + "\n"
+    let (file, source, error) = failure.in_file();
+    render::script_error(&error, &name_of(file), source)
 }

@@ -2,20 +2,19 @@
 
 use std::fmt::Write;
 
-use anstyle::Style;
-use healthpad_argo::Coverage;
+use healthpad_ide::Coverage;
 use serde_json::{Value, json};
 
 use super::report::SuiteReport;
-use crate::render::{FAINT, paint};
+use crate::render::{FAINT, bold, harmless, paint};
 use crate::terminal::Terminal;
 
-pub fn show(reports: &[SuiteReport], as_json: bool, terminal: &mut Terminal) {
-    if as_json {
+pub fn show(reports: &[SuiteReport], terminal: &mut Terminal) {
+    if terminal.is_json {
         return scripts(reports).for_each(|script| terminal.print_json(&for_programs(script)));
     }
     let heading = format!("{:>14}  {:>14}  Script", "Lines", "Branches");
-    terminal.print(&format!("\n{}", paint(Style::new().bold(), &heading)));
+    terminal.print(&format!("\n{}", bold(&heading)));
     let (mut lines, mut branches) = ((0, 0), (0, 0));
     let add = |sum: (usize, usize), count: (usize, usize)| (sum.0 + count.0, sum.1 + count.1);
     for (name, coverage) in scripts(reports) {
@@ -34,7 +33,7 @@ pub fn show(reports: &[SuiteReport], as_json: bool, terminal: &mut Terminal) {
 pub fn lcov(reports: &[SuiteReport]) -> String {
     let mut text = String::new();
     for (name, coverage) in scripts(reports) {
-        let _ = writeln!(text, "SF:{}", paint(Style::new(), name));
+        let _ = writeln!(text, "SF:{}", harmless(name));
         for (block, branch) in coverage.branches.iter().enumerate() {
             let was_reached = branch.held > 0 || branch.failed > 0;
             for (way, runs) in [branch.held, branch.failed].into_iter().enumerate() {
@@ -74,7 +73,7 @@ fn row(lines: (usize, usize), branches: (usize, usize), name: &str) -> String {
         format!("{covered}/{total} {percent:3}%")
     };
     let (lines, branches) = (cell(lines), cell(branches));
-    format!("{lines:>14}  {branches:>14}  {}", paint(Style::new(), name))
+    format!("{lines:>14}  {branches:>14}  {}", harmless(name))
 }
 
 fn gaps(coverage: &Coverage) -> impl Iterator<Item = String> {

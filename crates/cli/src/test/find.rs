@@ -2,17 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use healthpad_argo::{FileError, SUITE_FILE};
-use healthpad_manifest::Error;
+use healthpad_ide::suites::Kind;
+use healthpad_ide::{Diagnostic, Workspace};
 
-use super::report::Problem;
-use super::{KINDS, Kind};
-use crate::disk::{at, read_file, unreadable, walk};
-use crate::render::Text;
+use super::report::InputError;
+use crate::disk::{fault, source_of, unreadable, walk};
 
 /// A suite that was found.
 pub struct SuiteFile {
-    pub kind: &'static Kind,
+    pub kind: Kind,
     /// Its folder, as the user would write it.
     pub shown: PathBuf,
     /// Its folder from the root, so that the folders above it are known even when the user gave `.`.
@@ -21,25 +19,24 @@ pub struct SuiteFile {
 
 impl SuiteFile {
     pub fn path(&self) -> PathBuf {
-        self.real.join(self.kind.file_name)
-    }
-
-    /// The suite's text, and what `parse` makes of it.
-    pub fn read<T>(&self, parse: fn(&str) -> Result<T, Error>) -> Result<(String, T), FileError> {
-        let file = self.path();
-        let text = read_file(&file)?;
-        let suite = parse(&text).map_err(at(&file))?;
-        Ok((text, suite))
+        self.real.join(self.kind.file_name())
     }
 
     /// Shows an error on its line of the file.
-    pub fn problem(&self, FileError { file, error }: &FileError) -> Problem {
-        let (name, content) = (&self.name_of(file), &read_file(file).unwrap_or_default());
-        Problem::new(Text { name, content }, error)
+    pub fn input_error(&self, error: &Diagnostic) -> InputError {
+        let file = self.name_of(&error.file);
+        InputError::new(
+            &Diagnostic {
+                file,
+                ..error.clone()
+            },
+            source_of(error).text(),
+        )
     }
 
     /// A file's path as the user would write it.
-    pub fn name_of(&self, file: &Path) -> String {
+    pub fn name_of(&self, file: impl AsRef<Path>) -> String {
+        let file = file.as_ref();
         let above = self.real.ancestors().zip(self.shown.ancestors());
         let mut alike = above.enumerate().take_while(|(level, (real, shown))| {
             *level == 0 || self.real.strip_prefix(real).ok() == self.shown.strip_prefix(shown).ok()
@@ -54,40 +51,30 @@ impl SuiteFile {
 }
 
 /// In the order of their names. A path without any suite is an error, never a pass.
-pub fn suites(path: &Path) -> Vec<Result<SuiteFile, FileError>> {
+pub fn suites(path: &Path) -> Vec<Result<SuiteFile, Diagnostic>> {
     let mut found: Vec<_> = walk(path, |_| false)
         .filter_map(|entry| match entry {
-            Ok(entry) => {
-                let kind = KINDS
-                    .iter()
-                    .find(|kind| entry.file_name() == kind.file_name)?;
-                Some(locate(entry.path(), kind))
-            }
+            Ok(entry) => Some(locate(entry.path(), Kind::of(entry.file_name().to_str()?)?)),
             Err(error) => Some(Err(error)),
         })
         .collect();
     if found.is_empty() {
-        let error = Error::new(format!(
-            "There is no {SUITE_FILE} here or below, nor any other suite."
-        ));
-        found.push(Err(FileError {
-            file: path.to_owned(),
-            error,
-        }));
+        let message = format!(
+            "There is no {} here or below, nor any other suite.",
+            Workspace::SUITE
+        );
+        found.push(Err(fault(path, message)));
     }
     found
 }
 
-fn locate(suite: &Path, kind: &'static Kind) -> Result<SuiteFile, FileError> {
+fn locate(suite: &Path, kind: Kind) -> Result<SuiteFile, Diagnostic> {
     let parent = suite
         .parent()
         .filter(|parent| !parent.as_os_str().is_empty());
     let shown = parent.unwrap_or(Path::new(".")).to_owned();
     match shown.canonicalize() {
         Ok(real) => Ok(SuiteFile { kind, shown, real }),
-        Err(error) => Err(FileError {
-            file: shown,
-            error: unreadable(&error),
-        }),
+        Err(error) => Err(unreadable(&error).in_file(shown)),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::report::{Remark, State, SuiteReport, Totals};
+use super::report::{Mark, State, SuiteReport, Totals};
 use crate::render::{is_harmful, plain};
 
 pub fn xml(reports: &[SuiteReport]) -> String {
@@ -19,17 +19,17 @@ fn suite(report: &SuiteReport) -> String {
     let cases = report.cases.iter().map(|case| {
         let fault = match &case.state {
             State::Passed | State::Updated(_) => String::new(),
-            State::Failed(remark) => fault("failure", remark),
-            State::Unreadable(remark) => fault("error", remark),
+            State::Failed(mark) => fault("failure", mark),
+            State::Unreadable(mark) => fault("error", mark),
         };
         (&case.name, fault)
     });
-    let problem = report.problem.iter();
-    let problem = problem.map(|problem| (&problem.remark.file, fault("error", &problem.remark)));
+    let error = report.error.iter();
+    let error = error.map(|error| (&error.mark.file, fault("error", &error.mark)));
 
     let counts = counts(&Totals::of([report]));
     let mut xml = format!("  <testsuite name=\"{suite}\" {counts}>\n");
-    for (name, fault) in cases.chain(problem) {
+    for (name, fault) in cases.chain(error) {
         let name = escape(name);
         let _ = writeln!(
             xml,
@@ -45,8 +45,8 @@ fn counts(totals: &Totals) -> String {
     format!("tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\"")
 }
 
-fn fault(element: &str, remark: &Remark) -> String {
-    let text = escape(plain(&remark.text).trim_end());
+fn fault(element: &str, mark: &Mark) -> String {
+    let text = escape(plain(&mark.text).trim_end());
     let summary = text.lines().take(2).collect::<Vec<_>>().join("; ");
     format!("<{element} message=\"{summary}\">{text}</{element}>")
 }

@@ -1,32 +1,27 @@
 //! `healthpad test`: every suite below some paths.
 //!
-//! Each [`Kind`] of suite runs to a `report`, which is all that the outputs know of it.
+//! Each suite runs to a `report`, which is all that the outputs know of it.
 
-mod actions;
-mod cel;
 mod coverage;
 mod find;
 mod github;
-mod health;
 mod junit;
 mod report;
 mod show;
+mod suite;
 mod watch;
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::FalseyValueParser;
-use healthpad_argo::{FileError, SUITE_FILE, action};
-use healthpad_manifest::Error;
-use healthpad_workspace::{STACK_BYTES, System, Workspace};
+use healthpad_ide::{Diagnostic, STACK_BYTES};
 use rayon::prelude::*;
 
 use crate::Exit;
 use crate::args::Common;
-use crate::disk::write_atomically;
+use crate::disk::{fault, write_atomically};
 use crate::link::Site;
-use crate::render::Text;
 use crate::terminal::Terminal;
 use find::SuiteFile;
 use report::{SuiteReport, Totals};
@@ -67,7 +62,7 @@ pub struct Args {
     #[command(flatten)]
     site: Site,
     #[command(flatten)]
-    common: Common,
+    pub common: Common,
 }
 
 impl Args {
@@ -79,36 +74,6 @@ impl Args {
         })
     }
 }
-
-/// A kind of suite, known by the name of its file.
-pub struct Kind {
-    file_name: &'static str,
-    /// The number is the time, in Unix seconds.
-    run: fn(&SuiteFile, &Args, i64) -> Result<SuiteReport, FileError>,
-}
-
-static KINDS: &[Kind] = &[
-    Kind {
-        file_name: SUITE_FILE,
-        run: health::run,
-    },
-    Kind {
-        file_name: action::SUITE_FILE,
-        run: actions::run,
-    },
-    Kind {
-        file_name: Workspace::suite_file_of(Some(System::Eno)),
-        run: |file, args, now| cel::run(System::Eno, file, args, now),
-    },
-    Kind {
-        file_name: Workspace::suite_file_of(Some(System::Ocm)),
-        run: |file, args, now| cel::run(System::Ocm, file, args, now),
-    },
-    Kind {
-        file_name: Workspace::suite_file_of(Some(System::Flux)),
-        run: |file, args, now| cel::run(System::Flux, file, args, now),
-    },
-];
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Exit {
     if args.watch {
@@ -123,20 +88,17 @@ fn run_once(args: &Args, terminal: &mut Terminal) -> Exit {
         show::suite(report, args, terminal);
     }
     if args.coverage {
-        coverage::show(&reports, args.common.json, terminal);
+        coverage::show(&reports, terminal);
     }
-    let mut exit = Exit::Success;
-    if let Some(file) = &args.junit {
-        exit = write_report(file, &junit::xml(&reports), args, terminal);
-    }
-    if let Some(file) = &args.lcov {
-        exit = exit.max(write_report(
-            file,
-            &coverage::lcov(&reports),
-            args,
-            terminal,
-        ));
-    }
+    let files = [
+        args.junit.as_ref().map(|file| (file, junit::xml(&reports))),
+        args.lcov
+            .as_ref()
+            .map(|file| (file, coverage::lcov(&reports))),
+    ];
+    let exit = terminal.each(files.into_iter().flatten().map(Ok), |(file, text), _| {
+        write_atomically(file, text.as_bytes()).map(|()| Exit::Success)
+    });
     let totals = Totals::of(&reports);
     show::totals(&totals, args, terminal);
     exit.max(totals.exit())
@@ -158,35 +120,19 @@ fn run_suites(args: &Args) -> Vec<SuiteReport> {
     });
 
     let now = args.common.now();
-    let run = |found: &Result<SuiteFile, FileError>| match found {
-        Ok(suite) => (suite.kind.run)(suite, args, now).unwrap_or_else(|error| SuiteReport {
-            problem: Some(suite.problem(&error)),
-            ..SuiteReport::new(suite)
-        }),
-        Err(FileError { file, error }) => {
-            SuiteReport::unreadable(Text::unread(&file.to_string_lossy()), error)
-        }
+    let run = |found: &Result<SuiteFile, Diagnostic>| match found {
+        Ok(file) => suite::report(file, args, now),
+        Err(error) => SuiteReport::unreadable(error),
     };
     let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
     let threads = threads.build().expect("threads can be started");
     let mut reports: Vec<_> = threads.install(|| found.par_iter().map(run).collect());
 
-    reports.retain(|report| !report.cases.is_empty() || report.problem.is_some());
+    reports.retain(|report| !report.cases.is_empty() || report.error.is_some());
     if reports.is_empty() {
         let filter = args.filter.as_deref().unwrap_or_default();
-        let error = Error::new(format!("No case has `{filter}` in its folder or name."));
-        reports.push(SuiteReport::unreadable(Text::unread("--filter"), &error));
+        let message = format!("No case has `{filter}` in its folder or name.");
+        reports.push(SuiteReport::unreadable(&fault("--filter", message)));
     }
     reports
-}
-
-fn write_report(file: &Path, text: &str, args: &Args, terminal: &mut Terminal) -> Exit {
-    match write_atomically(file, text.as_bytes()) {
-        Ok(()) => Exit::Success,
-        Err(error) => terminal.refuse(
-            Text::unread(&file.to_string_lossy()),
-            &error,
-            args.common.json,
-        ),
-    }
 }

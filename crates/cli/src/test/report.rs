@@ -1,23 +1,20 @@
 //! What became of a suite, whatever its kind.
 
-use healthpad_argo::Coverage;
-use healthpad_manifest::Error;
+use healthpad_ide::{Coverage, Diagnostic};
 use serde_json::Value;
 
-use super::find::SuiteFile;
-use crate::render::{self, Text};
-use crate::{Exit, json};
+use crate::{Exit, json, render};
 
 #[derive(Default)]
 pub struct SuiteReport {
     /// The suite's folder, as the user would write it.
     pub name: String,
     pub cases: Vec<CaseReport>,
-    pub warnings: Vec<Remark>,
+    pub warnings: Vec<Mark>,
     /// A script's name, and what the cases reach of it.
     pub coverage: Option<(String, Coverage)>,
     /// Why the suite could not be read, or updated.
-    pub problem: Option<Problem>,
+    pub error: Option<InputError>,
 }
 
 pub struct CaseReport {
@@ -33,59 +30,53 @@ pub enum State {
     Passed,
     /// `--update` changed what is expected. The text is rendered for a terminal.
     Updated(String),
-    /// The remark's text is rendered for a terminal.
-    Failed(Remark),
+    /// The mark's text is rendered for a terminal.
+    Failed(Mark),
     /// A file of the case cannot be read.
-    Unreadable(Remark),
+    Unreadable(Mark),
 }
 
 /// Something to say of a place in a file.
-pub struct Remark {
+pub struct Mark {
     pub file: String,
     pub line: Option<u32>,
     pub text: String,
 }
 
-pub struct Problem {
-    pub remark: Remark,
+pub struct InputError {
+    pub mark: Mark,
     pub json: Value,
 }
 
 impl SuiteReport {
-    pub fn new(suite: &SuiteFile) -> Self {
+    /// For what has no folder to be named after.
+    pub fn unreadable(error: &Diagnostic) -> Self {
         SuiteReport {
-            name: suite.shown.to_string_lossy().into_owned(),
-            ..SuiteReport::default()
-        }
-    }
-
-    pub fn unreadable(text: Text, error: &Error) -> Self {
-        SuiteReport {
-            name: text.name.to_owned(),
-            problem: Some(Problem::new(text, error)),
+            name: error.file.clone(),
+            error: Some(InputError::new(error, "")),
             ..SuiteReport::default()
         }
     }
 }
 
 impl State {
-    pub fn failure(&self) -> Option<&Remark> {
+    pub fn failure(&self) -> Option<&Mark> {
         match self {
             State::Passed | State::Updated(_) => None,
-            State::Failed(remark) | State::Unreadable(remark) => Some(remark),
+            State::Failed(mark) | State::Unreadable(mark) => Some(mark),
         }
     }
 }
 
-impl Problem {
-    pub fn new(text: Text, error: &Error) -> Self {
-        Problem {
-            remark: Remark {
-                file: text.name.to_owned(),
-                line: error.location.as_ref().map(|at| at.line),
-                text: render::input_error(text, error),
+impl InputError {
+    pub fn new(error: &Diagnostic, source: &str) -> Self {
+        InputError {
+            mark: Mark {
+                file: error.file.clone(),
+                line: error.line(),
+                text: render::diagnostic(error, source),
             },
-            json: json::input_error(text.name, error),
+            json: json::input_error(error),
         }
     }
 }
@@ -105,7 +96,7 @@ impl Totals {
     pub fn of<'a>(reports: impl IntoIterator<Item = &'a SuiteReport>) -> Totals {
         let mut totals = Totals::default();
         for report in reports {
-            totals.unreadable += usize::from(report.problem.is_some());
+            totals.unreadable += usize::from(report.error.is_some());
             for case in &report.cases {
                 match case.state {
                     State::Passed => totals.passed += 1,

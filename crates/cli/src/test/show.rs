@@ -1,22 +1,21 @@
 //! Reports on standard output, for people and for programs.
 
-use anstyle::Style;
 use serde_json::json;
 
 use super::report::{CaseReport, State, SuiteReport, Totals};
 use super::{Args, github};
-use crate::render::{BAD, FAINT, GOOD, block, paint};
+use crate::render::{BAD, FAINT, GOOD, block, bold, harmless, paint};
 use crate::terminal::{Terminal, complain};
 
 pub fn suite(report: &SuiteReport, args: &Args, terminal: &mut Terminal) {
-    if args.common.json {
+    if terminal.is_json {
         return for_programs(report, terminal);
     }
     if !report.cases.is_empty() {
         terminal.print(for_people(report).trim_end());
     }
-    if let Some(problem) = &report.problem {
-        complain(&problem.remark.text);
+    if let Some(error) = &report.error {
+        complain(&error.mark.text);
     }
     if args.github {
         github::annotations(report).for_each(|line| terminal.print(&line));
@@ -31,7 +30,7 @@ pub fn totals(totals: &Totals, args: &Args, terminal: &mut Terminal) {
         line["updated"] = totals.updated.into();
         text += &format!(", {} updated", totals.updated);
     }
-    if args.common.json {
+    if terminal.is_json {
         terminal.print_json(&line);
     } else {
         let style = if failed == 0 { GOOD } else { BAD };
@@ -40,8 +39,8 @@ pub fn totals(totals: &Totals, args: &Args, terminal: &mut Terminal) {
 }
 
 fn for_programs(report: &SuiteReport, terminal: &mut Terminal) {
-    let problem = report.problem.iter().map(|problem| &problem.json);
-    for line in report.cases.iter().map(|case| &case.json).chain(problem) {
+    let error = report.error.iter().map(|error| &error.json);
+    for line in report.cases.iter().map(|case| &case.json).chain(error) {
         terminal.print_json(line);
     }
 }
@@ -53,7 +52,7 @@ fn for_people(report: &SuiteReport) -> String {
         0 => paint(GOOD, "PASS"),
         _ => paint(BAD, "FAIL"),
     };
-    let name = paint(Style::new(), &report.name);
+    let name = harmless(&report.name);
     let count = paint(
         FAINT,
         &format!("{} of {}", totals.passed, report.cases.len()),
@@ -72,13 +71,13 @@ fn for_people(report: &SuiteReport) -> String {
 fn case(case: &CaseReport) -> String {
     let heading = |mark: String, details: &str| {
         let details = details.lines().map(|line| format!("    {line}\n"));
-        let name = paint(Style::new().bold(), &case.name);
+        let name = bold(&case.name);
         format!("  {mark} {name}\n{}", details.collect::<String>())
     };
     let mut text = match &case.state {
         State::Passed => String::new(),
         State::Updated(change) => heading(paint(GOOD, "updated"), change),
-        State::Failed(remark) | State::Unreadable(remark) => heading(paint(BAD, "✖"), &remark.text),
+        State::Failed(mark) | State::Unreadable(mark) => heading(paint(BAD, "✖"), &mark.text),
     };
     text.extend(case.notes.iter().map(|note| block("note: ", note)));
     text
@@ -91,6 +90,6 @@ pub fn health(label: &str, status: &str, message: &str) -> String {
         _ => status,
     };
     let message = json!(message).to_string().replace('\u{a0}', "\\u00a0");
-    let health = paint(Style::new(), &format!("{status} {message}"));
+    let health = harmless(&format!("{status} {message}"));
     format!("{}  {health}\n", paint(FAINT, &format!("{label:8}")))
 }

@@ -65,3 +65,36 @@ fn a_missed_expectation_is_in_the_systems_own_words() {
         .pipe(resource, "flux - --check c/flux.yaml --expect Current")
         .expect(1, &["expected Current"]);
 }
+
+#[test]
+fn a_good_case_runs_after_two_that_hit_the_limit() {
+    let endless = "['ab']".to_owned() + &".map(s, s + s)".repeat(60);
+    let check = format!(
+        "- apiVersion: a.io/v1\n  kind: A\n  current: \"status.ready || {endless}.size() > 0\"\n"
+    );
+    let project = project(&check, true);
+    project.write(
+        "c/slow.yaml",
+        project.read("c/a.yaml").replace("true", "false"),
+    );
+    let slow = "tests:\n  - inputPath: slow.yaml\n  - inputPath: slow.yaml\n";
+    project.write("c/flux_test.yaml", SUITE.replace("tests:\n", slow));
+    project
+        .run("test c")
+        .expect(1, &["30 million steps", "1 passed, 2 failed"]);
+}
+
+#[test]
+fn an_expectation_may_be_a_health_or_another_systems_word() {
+    let project = project(FLUX, false);
+    let run = |word| {
+        project.run(&format!(
+            "flux c/a.yaml --check c/flux.yaml --expect {word}"
+        ))
+    };
+    for word in ["inprogress", "Progressing", "NotReady"] {
+        run(word).expect(0, &[]);
+    }
+    run("Ready").expect(1, &["expected Current"]);
+    run("Fine").expect(2, &["possible values"]);
+}

@@ -1,6 +1,6 @@
 use std::fs;
 
-use healthpad_workspace::Workspace;
+use healthpad_ide::Workspace;
 
 use crate::support::{Project, Ran};
 use crate::test::{SCRIPT, SUITE, project};
@@ -93,6 +93,23 @@ fn a_bad_link_is_named() {
             .expect(2, &[cause]);
         assert!(!project.path("out").exists());
     }
+}
+
+#[test]
+fn a_link_of_a_newer_system_is_unpacked_with_a_note() {
+    let mut workspace = Workspace::default();
+    workspace.set_file("later.yaml", "new");
+    workspace.settings.system = Some("later".into());
+    let (project, link) = (Project::with(&[]), workspace.to_fragment().unwrap());
+    let note = "`later`, a system from a newer healthpad";
+    let ran = project.pipe(&link, "link unpack - out").expect(0, &[note]);
+    assert_eq!(ran.stdout, "out/later.yaml\n");
+    assert_eq!(project.read("out/later.yaml"), "new");
+    let line = project
+        .pipe(&link, "link unpack - out --json")
+        .json()
+        .remove(0);
+    assert!(line["note"].as_str().unwrap().contains(note));
 }
 
 #[test]

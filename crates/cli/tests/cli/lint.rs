@@ -3,7 +3,7 @@ use serde_json::json;
 use crate::support::{EXAMPLES, Project};
 
 const SOUND: &str = "return { status = 'Healthy' }\n";
-const OVEN_CRD: &str = include_str!("../../../workspace/tests/workspace/oven_crd.yaml");
+const OVEN_CRD: &str = include_str!("../../../check/tests/check/oven_crd.yaml");
 
 #[test]
 fn findings_are_shown_with_their_rule_and_fail_the_run() {

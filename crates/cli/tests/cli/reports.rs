@@ -1,6 +1,6 @@
 //! What `healthpad test` writes for other tools.
 
-use healthpad_workspace::{Cases, Workspace};
+use healthpad_ide::{Ide, Question, Workspace};
 
 use crate::support::Ran;
 use crate::test::{SUITE, project};
@@ -98,7 +98,7 @@ fn a_failures_link_opens_the_same_failure() {
     let workspace =
         Workspace::from_fragment(link.strip_prefix("https://pad.example/#").unwrap()).unwrap();
     assert_eq!(workspace.text(workspace.shown_resource()), "broken: true");
-    let case = &Cases::of_lua(&workspace, 0).list[0];
+    let case = &Ide::whole().cases(&Question::new(workspace, 0)).list[0];
     assert_eq!(case.expected.as_ref().unwrap().status, "Progressing");
     assert_eq!(case.actual.result.as_ref().unwrap().status, "Degraded");
 }

@@ -2,7 +2,7 @@ use serde_json::json;
 
 use crate::support::Project;
 
-const CRD: &str = include_str!("../../../workspace/tests/workspace/oven_crd.yaml");
+const CRD: &str = include_str!("../../../check/tests/check/oven_crd.yaml");
 const OVEN: &str = "apiVersion: bakery.example.com/v1
 kind: Oven
 metadata: {name: big, generation: 2}
@@ -132,5 +132,63 @@ fn explain_says_when_the_verdict_will_change() {
     assert_eq!(
         line["timeline"]["turns"][0],
         json!({ "at": "2026-01-15T12:10:00Z", "status": "Degraded" })
+    );
+}
+
+const FLUX: &str = "- apiVersion: bakery.example.com/v1
+  kind: Oven
+  current: status.phase == 'Ready'
+";
+
+#[test]
+fn what_if_knows_a_cel_check_by_its_content() {
+    let project = project();
+    project.write("exprs.yaml", FLUX);
+    project
+        .run("what-if oven.yaml --check exprs.yaml")
+        .expect(1, &["crash exprs.yaml:3", "no such key: phase"]);
+    let ran = project.pipe(FLUX, "what-if oven.yaml --script - --json");
+    assert_eq!(ran.expect(1, &[]).json()[0]["findings"][0]["line"], 3);
+    project
+        .pipe(&FLUX.replace("'Ready'", ""), "what-if oven.yaml --check -")
+        .expect(2, &["<stdin>:3"]);
+}
+
+#[test]
+fn a_system_is_named_where_no_file_tells() {
+    let project = project();
+    let annotated = "annotations: {eno.azure.io/readiness: self.status.phase == 'Ready'}, name:";
+    project.write("oven.yaml", OVEN.replace("name:", annotated));
+    project.write("flux.yaml", FLUX.replace("Ready", "Hot"));
+    project
+        .run("what-if oven.yaml --system eno")
+        .expect(1, &["crash oven.yaml", "no such key: phase"]);
+    project
+        .run("compare eno flux.yaml oven.yaml")
+        .expect(1, &["✔ Ready", "↻ InProgress"]);
+    for command in [
+        "what-if oven.yaml --system flux",
+        "compare eno flux oven.yaml",
+    ] {
+        project.run(command).expect(2, &["Flux needs a check"]);
+    }
+}
+
+#[test]
+fn cel_checks_are_compared_in_their_systems_words() {
+    let project = project();
+    project.write("old.yaml", FLUX);
+    project.write("new.yaml", FLUX.replace("Ready", "Hot"));
+    project
+        .run("compare old.yaml old.yaml oven.yaml")
+        .expect(0, &["No differences"]);
+    let ran = project.run("compare old.yaml new.yaml oven.yaml --json");
+    let difference = &ran.expect(1, &[]).json()[0]["differences"][0];
+    assert_eq!(
+        [
+            &difference["before"]["status"],
+            &difference["after"]["status"]
+        ],
+        ["Current", "InProgress"]
     );
 }

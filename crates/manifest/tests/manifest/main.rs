@@ -8,7 +8,7 @@ mod spans;
 mod types;
 mod writing;
 
-use healthpad_manifest::{Error, first_document};
+use healthpad_manifest::{Diagnostic, first_document};
 use serde_json::Value;
 
 #[track_caller]
@@ -20,6 +20,6 @@ fn read(text: &str) -> Value {
 }
 
 #[track_caller]
-fn refusal(text: &str) -> Error {
+fn refusal(text: &str) -> Diagnostic {
     first_document(text).map(|_| ()).expect_err(text)
 }

@@ -1,11 +1,11 @@
 //! Resources with whatever was copied along with them.
 
-use healthpad_manifest::{Error, first_document, resources};
+use healthpad_manifest::{Diagnostic, first_document, resources};
 
 const A: &str = "apiVersion: v1\nkind: A\nnotes: |\n  ```\n  $ kubectl get x\n  ```\n";
 const B: &str = "apiVersion: v1\nkind: B\n";
 
-fn values(text: &str) -> Vec<Result<serde_json::Value, Error>> {
+fn values(text: &str) -> Vec<Result<serde_json::Value, Diagnostic>> {
     resources(text)
         .map(|resource| Ok(resource?.value().clone()))
         .collect()

@@ -16,17 +16,17 @@
 use std::collections::HashSet;
 
 use healthpad_lua::syntax::{Expr, ExprKind, Node};
+use healthpad_manifest::Fix;
 
 use super::Rule;
 use crate::analysis::expr::{member, string};
 use crate::analysis::sandbox::{Library, Sandbox};
-use crate::lint::Fix;
-use crate::lint::finding::Remark;
+use crate::lint::hit::Hit;
 use crate::lint::script::{Script, is_condition, own_members};
 
 pub const RULE: Rule = Rule::error("closed-library", check);
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     if script.has_open_libs() {
         return Vec::new();
     }
@@ -42,21 +42,21 @@ fn check(script: &Script) -> Vec<Remark> {
         .into_iter()
         .collect();
     let own = own_members(script);
-    let mut remarks = script.each_expr(|expr, ancestors| {
+    let mut hits = script.each_expr(|expr, ancestors| {
         if let ExprKind::MethodCall { method, .. } = &expr.kind {
             let name = string(method)?;
             let is_of_string = Sandbox::get(true).has(Library::Global("string"), name) && !own.contains(name);
             let message = format!("`:{name}()` needs the `string` library, which is closed. {advice}");
-            return (is_of_string && !probed.contains("string")).then(|| Remark::at(&method.span, message));
+            return (is_of_string && !probed.contains("string")).then(|| Hit::at(&method.span, message));
         }
         let name = closed(script, expr).filter(|name| !probed.contains(name))?;
-        let remark = Remark::at(&expr.span, format!("The `{name}` library is closed, so `{name}` is nil. {advice}"));
+        let hit = Hit::at(&expr.span, format!("The `{name}` library is closed, so `{name}` is nil. {advice}"));
         let is_in_required = matches!(ancestors.last(), Some(Node::Expr(parent))
             if name == "os" && member(parent).is_some_and(|(_, key)| Sandbox::get(false).has(Library::RequiredOs, key)));
-        Some(remark.with(is_in_required.then(|| Fix::write(&expr.span, "require(\"os\")"))))
+        Some(hit.with(is_in_required.then(|| Fix::write(&expr.span, "require(\"os\")"))))
     });
-    remarks.dedup_by_key(|remark| script.line(&remark.span));
-    remarks
+    hits.dedup_by_key(|hit| script.line(&hit.span));
+    hits
 }
 
 fn closed<'t>(script: &Script<'t>, expr: &'t Expr) -> Option<&'t str> {

@@ -24,18 +24,18 @@
 use std::collections::HashSet;
 
 use healthpad_lua::syntax::{Expr, ExprKind};
+use healthpad_manifest::Fix;
 
 use super::Rule;
 use crate::analysis::expr::{comparison, member, string};
-use crate::lint::Fix;
-use crate::lint::finding::Remark;
+use crate::lint::hit::Hit;
 use crate::lint::script::{Script, is_condition};
 
 pub const RULE: Rule = Rule::warning("condition-status", check);
 
 const VALUES: [&str; 3] = ["True", "False", "Unknown"];
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     let tests =
         script.each_expr(|expr, _| comparison(expr).filter(|test| is_status(script, test.subject)));
     // A script that also tests for the right spelling allows for a controller that has its own.
@@ -43,7 +43,7 @@ fn check(script: &Script) -> Vec<Remark> {
         .iter()
         .filter_map(|test| string(test.literal))
         .collect();
-    let mut remarks: Vec<_> = tests
+    let mut hits: Vec<_> = tests
         .iter()
         .filter_map(|test| {
             let written = match test.literal.kind {
@@ -58,18 +58,18 @@ fn check(script: &Script) -> Vec<Remark> {
                 script.quote(test.literal)
             );
             Some(
-                Remark::at(&test.literal.span, message)
+                Hit::at(&test.literal.span, message)
                     .with(Fix::write(&test.literal.span, format!("\"{meant}\""))),
             )
         })
         .collect();
     if tests.is_empty() {
-        remarks.extend(script.each_expr(|expr, ancestors| {
+        hits.extend(script.each_expr(|expr, ancestors| {
             let is_bare = matches!(expr.kind, ExprKind::Index { .. }) && is_condition(ancestors) && is_status(script, expr);
-            is_bare.then(|| Remark::at(&expr.span, "A condition's status is a string, and even `\"False\"` counts as true. Compare it with `\"True\"`."))
+            is_bare.then(|| Hit::at(&expr.span, "A condition's status is a string, and even `\"False\"` counts as true. Compare it with `\"True\"`."))
         }));
     }
-    remarks
+    hits
 }
 
 fn is_status<'t>(script: &Script<'t>, expr: &'t Expr) -> bool {

@@ -22,14 +22,14 @@
 use std::collections::HashMap;
 
 use healthpad_lua::syntax::{BinaryOp, Expr, ExprKind, Node, UnaryOp};
+use healthpad_manifest::Fix;
 
 use super::Rule;
 use crate::analysis::expr::{
     call_of, comparison, contains, evident_type, literal_type, operands, string,
 };
 use crate::analysis::names::Variable;
-use crate::lint::Fix;
-use crate::lint::finding::Remark;
+use crate::lint::hit::Hit;
 use crate::lint::script::{Script, is_condition};
 
 pub const RULE: Rule = Rule::warning("constant-condition", check);
@@ -38,7 +38,7 @@ const TYPES: [&str; 9] = [
     "nil", "boolean", "number", "string", "table", "function", "userdata", "thread", "channel",
 ];
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     script.each_expr(|expr, ancestors| match &expr.kind {
         ExprKind::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right) => {
             let continues_chain = matches!(ancestors.last(), Some(Node::Expr(Expr { kind: ExprKind::Binary(outer, ..), .. })) if outer == op);
@@ -51,14 +51,14 @@ fn check(script: &Script) -> Vec<Remark> {
         ExprKind::Unary(UnaryOp::Length, _) if is_condition(ancestors) => {
             let is_whole = matches!(ancestors.last(), Some(Node::Expr(Expr { kind: ExprKind::Binary(..), .. }) | Node::Statement(_)));
             let message = format!("{} counts as true even when it is 0: only nil and false do not.", script.quote(expr));
-            Some(Remark::at(&expr.span, message).with(is_whole.then(|| Fix::write(&expr.span, format!("{} > 0", script.text(expr))))))
+            Some(Hit::at(&expr.span, message).with(is_whole.then(|| Fix::write(&expr.span, format!("{} > 0", script.text(expr))))))
         }
         _ => None,
     })
 }
 
 /// `x == "A" or "B"`
-fn bare_alternative(script: &Script, left: &Expr, right: &Expr) -> Option<Remark> {
+fn bare_alternative(script: &Script, left: &Expr, right: &Expr) -> Option<Hit> {
     let test = operands(left, BinaryOp::Or)
         .into_iter()
         .rev()
@@ -75,11 +75,11 @@ fn bare_alternative(script: &Script, left: &Expr, right: &Expr) -> Option<Remark
         &right.span,
         format!("{} == {}", script.text(test.subject), script.text(right)),
     );
-    Some(Remark::at(&right.span, message).with(fix))
+    Some(Hit::at(&right.span, message).with(fix))
 }
 
 /// `x == "A" and x == "B"`, and `x ~= "A" or x ~= "B"`
-fn contradiction(script: &Script, chain: &Expr, op: BinaryOp) -> Option<Remark> {
+fn contradiction(script: &Script, chain: &Expr, op: BinaryOp) -> Option<Hit> {
     let is_and = op == BinaryOp::And;
     let value = |literal| {
         string(literal).map_or_else(|| script.text(literal).into(), |text| format!("{text:?}"))
@@ -104,7 +104,7 @@ fn contradiction(script: &Script, chain: &Expr, op: BinaryOp) -> Option<Remark> 
             "This is always true: {subject} always differs from one of two values. Was `and` meant?"
         ),
     };
-    Some(Remark::at(&chain.span, message))
+    Some(Hit::at(&chain.span, message))
 }
 
 /// `not x == y`
@@ -114,7 +114,7 @@ fn misplaced_not(
     op: BinaryOp,
     left: &Expr,
     right: &Expr,
-) -> Option<Remark> {
+) -> Option<Hit> {
     let ExprKind::Unary(UnaryOp::Not, inner) = &left.kind else {
         return None;
     };
@@ -131,11 +131,11 @@ fn misplaced_not(
         &expr.span,
         format!("{} {opposite} {}", script.text(inner), script.text(right)),
     );
-    Some(Remark::at(&expr.span, message).with(fix))
+    Some(Hit::at(&expr.span, message).with(fix))
 }
 
 /// `x == {}`, `#x == "0"` and `type(x) == nil`
-fn never_equal(script: &Script, expr: &Expr) -> Option<Remark> {
+fn never_equal(script: &Script, expr: &Expr) -> Option<Hit> {
     let test = comparison(expr)?;
     let kind = literal_type(test.literal)?;
     let reason = if kind == "table" {
@@ -156,7 +156,7 @@ fn never_equal(script: &Script, expr: &Expr) -> Option<Remark> {
             script.quote(test.literal)
         )
     };
-    Some(Remark::at(
+    Some(Hit::at(
         &expr.span,
         format!("This is always {}: {reason}.", !test.is_equal),
     ))

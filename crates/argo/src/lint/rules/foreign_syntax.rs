@@ -21,13 +21,12 @@
 use healthpad_lua::syntax::{
     BinaryOp, Expr, ExprKind, KEYWORDS, Node, StatementKind, SyntaxError, Tree, walk,
 };
-use healthpad_manifest::Span;
+use healthpad_manifest::{Fix, Span};
 
 use super::syntax_error::sentence;
 use crate::analysis::expr::contains;
 use crate::analysis::path::is_name_character;
-use crate::lint::Fix;
-use crate::lint::finding::Remark;
+use crate::lint::hit::Hit;
 
 pub const NAME: &str = "foreign-syntax";
 
@@ -164,14 +163,14 @@ fn reads_as_comment(before: &str, after: &str) -> bool {
 
 impl Habit {
     /// `tree` is the script with all stand-ins, and `original` takes its spans back to `source`.
-    pub fn remark(
+    pub fn hit(
         self,
         source: &str,
         span: Span,
         tree: Option<&Tree>,
         original: &dyn Fn(&Span) -> Span,
         has_math: bool,
-    ) -> Remark {
+    ) -> Hit {
         let operands = || operands_around(tree?, &span, original);
         let text = |expr: &Expr| &source[original(&expr.span)];
         let fix = match &self.remedy {
@@ -224,7 +223,7 @@ impl Habit {
             }),
             Remedy::None => None,
         };
-        Remark::at(&span, self.message).with(fix)
+        Hit::at(&span, self.message).with(fix)
     }
 }
 

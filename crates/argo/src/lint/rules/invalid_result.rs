@@ -12,40 +12,39 @@
 //! return { status = "Healthy" }
 //! ```
 
+use healthpad_check::Status;
 use healthpad_lua::syntax::{Expr, ExprKind};
+use healthpad_manifest::{Fix, nearest};
 
 use super::Rule;
-use crate::Status;
 use crate::analysis::expr::{evident_type, member, result_field, string};
 use crate::analysis::names::Variable;
 use crate::analysis::origins::returns;
-use crate::lint::Fix;
-use crate::lint::finding::Remark;
+use crate::lint::hit::Hit;
 use crate::lint::script::{Script, assigned_pairs};
-use healthpad_manifest::nearest;
 
 pub const RULE: Rule = Rule::error("invalid-result", check);
 
 const KEYS: [&str; 2] = ["status", "message"];
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     if script.options.is_action {
         return Vec::new();
     }
     let returns = returns(&script.tree.body).into_iter();
-    let mut remarks: Vec<_> = returns
+    let mut hits: Vec<_> = returns
         .filter_map(|(_, values)| returned(script, values))
         .collect();
     for value in &script.results.values {
         if let ExprKind::Table(fields) = &value.kind {
-            remarks.extend(
+            hits.extend(
                 fields
                     .iter()
                     .filter_map(|field| entry(script, field.key.as_ref()?, &field.value)),
             );
         }
     }
-    remarks.extend(script.each_statement(|statement, _| {
+    hits.extend(script.each_statement(|statement, _| {
         assigned_pairs(statement).filter_map(|(target, value)| {
             let ExprKind::Index { key, .. } = &target.kind else {
                 return None;
@@ -57,10 +56,10 @@ fn check(script: &Script) -> Vec<Remark> {
             entry(script, key, value)
         })
     }));
-    remarks
+    hits
 }
 
-fn returned(script: &Script, values: &[Expr]) -> Option<Remark> {
+fn returned(script: &Script, values: &[Expr]) -> Option<Hit> {
     let value = values.last()?;
     if let ExprKind::Table(fields) = &value.kind {
         let may_be_status =
@@ -72,7 +71,7 @@ fn returned(script: &Script, values: &[Expr]) -> Option<Remark> {
                 .any(may_be_status);
         let message =
             "The returned table has no `status`, so Argo CD cannot tell the resource's health.";
-        return (!has_status).then(|| Remark::at(&value.span, message));
+        return (!has_status).then(|| Hit::at(&value.span, message));
     }
     let kind = evident_type(value).filter(|kind| *kind != "nil")?;
     let message = format!(
@@ -86,15 +85,15 @@ fn returned(script: &Script, values: &[Expr]) -> Option<Remark> {
         )
         .safe()
     });
-    Some(Remark::at(&value.span, message).with(fix))
+    Some(Hit::at(&value.span, message).with(fix))
 }
 
-fn entry(script: &Script, key: &Expr, value: &Expr) -> Option<Remark> {
+fn entry(script: &Script, key: &Expr, value: &Expr) -> Option<Hit> {
     let name = string(key)?;
     if let Some(meant) = meant_key(name) {
         let message = format!("Argo CD reads only `status` and `message`, and ignores `{name}`.");
         return Some(
-            Remark::at(&key.span, message).suggest(&key.span, Some(script.respell(key, meant))),
+            Hit::at(&key.span, message).suggest(&key.span, Some(script.respell(key, meant))),
         );
     }
     let kind = evident_type(value).filter(|kind| !matches!(*kind, "string" | "nil"))?;
@@ -104,7 +103,7 @@ fn entry(script: &Script, key: &Expr, value: &Expr) -> Option<Remark> {
     let fix = (kind != "table")
         .then(|| Fix::wrap(&value.span, "tostring(", ")", "Use `tostring`").safe());
     name.eq_ignore_ascii_case("message")
-        .then(|| Remark::at(&value.span, message).with(fix))
+        .then(|| Hit::at(&value.span, message).with(fix))
 }
 
 fn meant_key(name: &str) -> Option<&'static str> {

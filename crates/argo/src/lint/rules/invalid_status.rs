@@ -15,25 +15,24 @@
 
 use std::collections::HashSet;
 
+use healthpad_check::Status;
 use healthpad_lua::syntax::{Expr, ExprKind};
+use healthpad_manifest::{Fix, nearest};
 
 use super::Rule;
-use crate::Status;
 use crate::analysis::expr::{comparison, evident_type, member, result_field, string};
 use crate::analysis::names::Variable;
 use crate::analysis::origins::{origins, returns};
-use crate::lint::Fix;
-use crate::lint::finding::Remark;
+use crate::lint::hit::Hit;
 use crate::lint::result_variable::{effects, is_status, lost};
 use crate::lint::script::{Script, assigned_pairs};
-use healthpad_manifest::nearest;
 
 pub const RULE: Rule = Rule::error("invalid-status", check);
 
 /// A value given as a status, and the key that it is given under.
 type Setting<'t> = (&'t Expr, &'t Expr);
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     let settings = settings(script);
     // A word that the script tests for is its own marker, to be replaced before the end.
     let markers: HashSet<_> = script
@@ -106,11 +105,11 @@ fn judge(
     value: &Expr,
     key: Option<&Expr>,
     markers: &HashSet<&str>,
-) -> Option<Remark> {
+) -> Option<Hit> {
     let valid = Status::VALID.map(Status::as_str);
     let start = format!("{} is not a status", script.quote(value));
     let plain = || {
-        Remark::at(
+        Hit::at(
             &value.span,
             format!("{start}. It must be exactly one of: {}.", valid.join(", ")),
         )
@@ -126,14 +125,14 @@ fn judge(
     if let Some(meant) = string(value).and_then(misspelled) {
         let message = format!("{start}, so Argo CD shows Unknown. Did you mean `\"{meant}\"`?");
         let fix = Fix::write(&value.span, script.respell(value, meant));
-        return Some(Remark::at(&value.span, message).with(fix.safe_if(!markers.contains(text))));
+        return Some(Hit::at(&value.span, message).with(fix.safe_if(!markers.contains(text))));
     }
-    let mut remark = plain();
+    let mut hit = plain();
     if let Some(key) = key.filter(|_| text.contains(' ')) {
-        remark.message += " This reads like a `message`.";
-        return Some(remark.with(Fix::write(&key.span, script.respell(key, "message"))));
+        hit.message += " This reads like a `message`.";
+        return Some(hit.with(Fix::write(&key.span, script.respell(key, "message"))));
     }
-    Some(remark.with(
+    Some(hit.with(
         synonym(text).map(|status| Fix::write(&value.span, script.respell(value, status.as_str()))),
     ))
 }

@@ -22,17 +22,17 @@
 use std::collections::{HashMap, HashSet};
 
 use healthpad_lua::syntax::{ExprKind, Node, StatementKind, UnaryOp};
+use healthpad_manifest::Fix;
 
 use super::Rule;
 use crate::analysis::expr::call_of;
 use crate::analysis::names::Variable;
-use crate::lint::Fix;
-use crate::lint::finding::Remark;
+use crate::lint::hit::Hit;
 use crate::lint::script::{Script, assigned_pairs, is_if};
 
 pub const RULE: Rule = Rule::warning("list-with-holes", check);
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     let lists: HashSet<_> = script
         .each_expr(|expr, _| match &expr.kind {
             ExprKind::Unary(UnaryOp::Length, list) => Variable::of(list),
@@ -45,7 +45,7 @@ fn check(script: &Script) -> Vec<Remark> {
         .into_iter()
         .collect();
     let mut stores = HashMap::new();
-    let remarks = script.each_statement(|statement, ancestors| {
+    let hits = script.each_statement(|statement, ancestors| {
         let (target, _) = assigned_pairs(statement).next()?;
         let ExprKind::Index { object, key } = &target.kind else { return None };
         let list = Variable::of(object).filter(|list| lists.contains(list))?;
@@ -54,14 +54,13 @@ fn check(script: &Script) -> Vec<Remark> {
         let starts_empty = matches!(&script.names.only_value(object)?.kind, ExprKind::Table(fields) if fields.is_empty());
         let name = script.name(list);
         let message = format!("Turns that skip this line leave holes in `{name}`, which is then used as a list. Append instead.");
-        let remark = Remark::at(&target.span, message).with(Fix::write(&target.span, format!("{name}[#{name} + 1]")));
-        (starts_empty && ancestors[owner..].iter().any(is_if)).then_some((list, remark))
+        let hit = Hit::at(&target.span, message).with(Fix::write(&target.span, format!("{name}[#{name} + 1]")));
+        (starts_empty && ancestors[owner..].iter().any(is_if)).then_some((list, hit))
     });
     // A second store may fill the holes.
-    remarks
-        .into_iter()
+    hits.into_iter()
         .filter(|(list, _)| stores[list] == 1)
-        .map(|(_, remark)| remark)
+        .map(|(_, hit)| hit)
         .collect()
 }
 

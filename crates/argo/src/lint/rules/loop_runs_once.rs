@@ -25,13 +25,13 @@ use healthpad_lua::syntax::{Node, StatementKind};
 
 use super::Rule;
 use crate::analysis::flow::Action;
-use crate::lint::finding::Remark;
+use crate::lint::hit::Hit;
 use crate::lint::script::{Script, is_if};
 
 pub const RULE: Rule = Rule::warning("loop-runs-once", check);
 
-fn check(script: &Script) -> Vec<Remark> {
-    let mut remarks = Vec::new();
+fn check(script: &Script) -> Vec<Hit> {
+    let mut hits = Vec::new();
     for flow in &script.flows {
         for (id, step) in flow.steps.iter().enumerate() {
             // Without an `if`, the loop is a way to take the first item.
@@ -45,9 +45,9 @@ fn check(script: &Script) -> Vec<Remark> {
                     .any(|statement| is_if(&Node::Statement(statement)))
             {
                 let message = "This loop looks only at the first item: every way through its body returns or breaks.";
-                remarks.push(script.remark_on(statement, message));
+                hits.push(script.error_within(statement, message));
             }
         }
     }
-    remarks
+    hits
 }

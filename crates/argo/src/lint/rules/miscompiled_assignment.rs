@@ -19,16 +19,16 @@
 use std::collections::HashSet;
 
 use healthpad_lua::syntax::{Expr, ExprKind, LocalId, Node, StatementKind};
+use healthpad_manifest::Fix;
 
 use super::Rule;
 use crate::analysis::expr::is_function;
-use crate::lint::Fix;
-use crate::lint::finding::Remark;
+use crate::lint::hit::Hit;
 use crate::lint::script::Script;
 
 pub const RULE: Rule = Rule::warning("miscompiled-assignment", check);
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     let has_unpack = !script.names.assigns_global("unpack")
         && script
             .tree
@@ -46,7 +46,7 @@ fn check(script: &Script) -> Vec<Remark> {
         let all_values = values.first()?.span.start..values.last()?.span.end;
         let fix = Fix::wrap(&all_values, "unpack({ ", &format!(" }}, 1, {})", targets.len()), "Read all values first, with `unpack`");
         let is_indexed = targets.iter().any(|target| indexed_local(target).is_some_and(|id| targets.iter().any(|other| local(other) == Some(id))));
-        Some(script.remark_on(statement, message).with((has_unpack && !is_indexed).then(|| fix.safe())))
+        Some(script.error_within(statement, message).with((has_unpack && !is_indexed).then(|| fix.safe())))
     })
 }
 

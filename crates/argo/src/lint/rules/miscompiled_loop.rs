@@ -20,18 +20,18 @@
 //! ```
 
 use healthpad_lua::syntax::{BinaryOp, Block, Statement, StatementKind};
+use healthpad_manifest::Fix;
 
 use super::Rule;
 use crate::analysis::expr::{is_global, operands, truth};
 use crate::analysis::flow::Action;
-use crate::lint::Fix;
-use crate::lint::finding::Remark;
+use crate::lint::hit::Hit;
 use crate::lint::script::Script;
 
 pub const RULE: Rule = Rule::warning("miscompiled-loop", check);
 
-fn check(script: &Script) -> Vec<Remark> {
-    let mut remarks = script.each_statement(|statement, _| unset_start(statement));
+fn check(script: &Script) -> Vec<Hit> {
+    let mut hits = script.each_statement(|statement, _| unset_start(statement));
     for flow in &script.flows {
         for (step, is_reached) in flow.steps.iter().zip(&flow.reached) {
             let goes_round = |body| *is_reached && first_jump(body) != Some(Jump::Out);
@@ -50,10 +50,10 @@ fn check(script: &Script) -> Vec<Remark> {
                 _ => continue,
             };
             let message = "Argo CD's Lua can hang or crash on a loop whose body starts with a jump or a constant condition. Remove it, or put another statement first. healthpad follows Lua, and may differ.";
-            remarks.extend(first_jump(body).map(|_| script.remark_on(&body[0], message)));
+            hits.extend(first_jump(body).map(|_| script.error_within(&body[0], message)));
         }
     }
-    remarks
+    hits
 }
 
 #[derive(PartialEq)]
@@ -83,7 +83,7 @@ fn first_jump(block: &Block) -> Option<Jump> {
     }
 }
 
-fn unset_start(statement: &Statement) -> Option<Remark> {
+fn unset_start(statement: &Statement) -> Option<Hit> {
     let StatementKind::GenericFor {
         variables, values, ..
     } = &statement.kind
@@ -106,7 +106,7 @@ fn unset_start(statement: &Statement) -> Option<Remark> {
         "Argo CD's Lua starts this loop from a leftover value, so it can skip entries. {advice}. healthpad follows Lua, and may differ."
     );
     Some(
-        Remark::at(&span, message).with(
+        Hit::at(&span, message).with(
             Fix::write(&(span.end..span.end), ", nil")
                 .titled("Add `, nil`")
                 .safe(),

@@ -15,21 +15,21 @@
 //! ```
 
 use healthpad_lua::syntax::ExprKind;
+use healthpad_manifest::Fix;
 
 use super::Rule;
-use crate::lint::Fix;
-use crate::lint::finding::Remark;
+use crate::lint::hit::Hit;
 use crate::lint::script::Script;
 
 pub const RULE: Rule = Rule::warning("miscompiled-table", check);
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     script.each_expr(|expr, _| {
         let ExprKind::Table(fields) = &expr.kind else { return None };
         let last = fields.last().filter(|last| last.key.is_some() && last.value.gives_many())?;
         fields.iter().find(|field| field.key.is_none())?;
         let message = "Argo CD's Lua also adds this value to the table's list items. Parentheses around it prevent that. healthpad follows Lua, and may differ.";
         let fix = Fix::wrap(&last.value.span, "(", ")", "Add parentheses").safe();
-        Some(Remark::at(&last.value.span, message).with(fix))
+        Some(Hit::at(&last.value.span, message).with(fix))
     })
 }

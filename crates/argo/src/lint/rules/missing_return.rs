@@ -17,21 +17,21 @@
 //! ```
 
 use healthpad_lua::syntax::{ExprKind, StatementKind};
+use healthpad_manifest::Fix;
 
 use super::Rule;
 use crate::analysis::expr::{member, result_field};
 use crate::analysis::flow::{Action, Flow};
 use crate::analysis::names::assignments;
 use crate::analysis::origins::returns;
-use crate::lint::Fix;
-use crate::lint::finding::Remark;
+use crate::lint::hit::Hit;
 use crate::lint::script::{Script, assigned_pairs, loop_body};
 
 pub const RULE: Rule = Rule::warning("missing-return", check);
 
 const EFFECT: &str = "so Argo CD records an empty status";
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     if script.options.is_action {
         return Vec::new();
     }
@@ -44,26 +44,26 @@ fn check(script: &Script) -> Vec<Remark> {
         });
     empty
         .map(|(statement, _)| {
-            script.remark_on(statement, format!("This returns nothing, {EFFECT}."))
+            script.error_within(statement, format!("This returns nothing, {EFFECT}."))
         })
         .chain(falls_off(script))
         .collect()
 }
 
-fn falls_off(script: &Script) -> Option<Remark> {
+fn falls_off(script: &Script) -> Option<Hit> {
     let flow = &script.flows[0];
     let last = script.tree.body.last()?;
     let ways = flow
         .live()
         .filter(|(id, _)| flow.steps[*id].next.contains(&Flow::END));
-    let remarks = ways.filter_map(|(id, action)| match action {
+    let hits = ways.filter_map(|(id, action)| match action {
         Action::Test(condition) => {
             let outcome = flow.steps[id].next[0] == Flow::END;
             let message = format!(
                 "When {} is {outcome}, the script ends without a `return`, {EFFECT}.",
                 script.quote(condition)
             );
-            Some(Remark::at(&condition.span, message))
+            Some(Hit::at(&condition.span, message))
         }
         Action::Run(statement) => {
             let what = if loop_body(statement).is_some() {
@@ -71,16 +71,16 @@ fn falls_off(script: &Script) -> Option<Remark> {
             } else {
                 "this line"
             };
-            Some(script.remark_on(
+            Some(script.error_within(
                 statement,
                 format!("After {what} the script ends without a `return`, {EFFECT}."),
             ))
         }
         Action::Repeat(_) | Action::End => None,
     });
-    let remark = remarks.min_by_key(|remark| remark.span.start)?;
+    let hit = hits.min_by_key(|hit| hit.span.start)?;
     if matches!(last.kind, StatementKind::Return(_)) {
-        return Some(remark);
+        return Some(hit);
     }
     let line = format!("return {}", fallback(script));
     let end = script.source.trim_end().len();
@@ -90,7 +90,7 @@ fn falls_off(script: &Script) -> Option<Remark> {
         "\n"
     };
     Some(
-        remark.with(
+        hit.with(
             Fix::write(&(end..end), format!("{line_end}{line}")).titled(format!("Add `{line}`")),
         ),
     )

@@ -25,15 +25,15 @@ use super::Rule;
 use crate::analysis::expr::contains;
 use crate::analysis::flow::Action;
 use crate::analysis::names::Variable;
-use crate::lint::finding::Remark;
+use crate::lint::hit::Hit;
 use crate::lint::result_variable::{Effect, effects};
 use crate::lint::script::Script;
 
 pub const RULE: Rule = Rule::warning("missing-status", check);
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     let flow = &script.flows[0];
-    let mut remarks = Vec::new();
+    let mut hits = Vec::new();
     for (variable, effects) in effects(script) {
         let cleared = flow
             .live()
@@ -52,11 +52,11 @@ fn check(script: &Script) -> Vec<Remark> {
                 let message = format!(
                     "`{name}` can get here before `{name}.status` is set, and then Argo CD has no health to show. Give it a status to start with."
                 );
-                remarks.push(script.remark_on(statement, message));
+                hits.push(script.error_within(statement, message));
             }
         }
     }
-    remarks
+    hits
 }
 
 /// A variable that changes may well record whether the status was set.

@@ -22,16 +22,16 @@
 //! ```
 
 use healthpad_lua::syntax::{BinaryOp, Expr, ExprKind, UnaryOp};
+use healthpad_manifest::Fix;
 
 use super::Rule;
 use crate::analysis::expr::{comparison, operands};
-use crate::lint::Fix;
-use crate::lint::finding::Remark;
+use crate::lint::hit::Hit;
 use crate::lint::script::{Script, is_condition};
 
 pub const RULE: Rule = Rule::warning("mixed-and-or", check);
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     script.each_expr(|expr, ancestors| {
         let ExprKind::Binary(BinaryOp::Or, left, right) = &expr.kind else { return None };
         let neighbour = *operands(left, BinaryOp::Or).last()?;
@@ -50,10 +50,10 @@ fn check(script: &Script) -> Vec<Remark> {
         };
         let lone = if before.len() == 1 { a } else { b };
         let message = format!("`and` binds tighter than `or`, so {} alone makes this true, whatever the `and` asks. Add parentheses to say which is meant.", script.quote(lone));
-        let remark = Remark::at(&(neighbour.span.start..right.span.end), message)
+        let hit = Hit::at(&(neighbour.span.start..right.span.end), message)
             .with(Fix::wrap(&alternatives, "(", ")", "Group the `or` first"))
             .with(Fix::wrap(&group.span, "(", ")", "Keep the present meaning"));
-        Some(remark)
+        Some(hit)
     })
 }
 

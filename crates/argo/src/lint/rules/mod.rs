@@ -28,9 +28,9 @@ mod unknown_rule;
 mod unreachable_code;
 mod zero_index;
 
-use super::Severity;
-use super::finding::Remark;
+use super::hit::Hit;
 use super::script::Script;
+use healthpad_manifest::Severity;
 
 /// The rules for a script that parses. `repair` applies the two for one that does not.
 pub const ALL: &[Rule] = &[
@@ -63,13 +63,13 @@ pub const ALL: &[Rule] = &[
 pub struct Rule {
     pub name: &'static str,
     pub severity: Severity,
-    pub check: Check,
+    pub check: HealthScript,
 }
 
-type Check = fn(&Script) -> Vec<Remark>;
+type HealthScript = fn(&Script) -> Vec<Hit>;
 
 impl Rule {
-    const fn error(name: &'static str, check: Check) -> Rule {
+    const fn error(name: &'static str, check: HealthScript) -> Rule {
         Rule {
             name,
             severity: Severity::Error,
@@ -77,7 +77,7 @@ impl Rule {
         }
     }
 
-    const fn warning(name: &'static str, check: Check) -> Rule {
+    const fn warning(name: &'static str, check: HealthScript) -> Rule {
         Rule {
             name,
             severity: Severity::Warning,

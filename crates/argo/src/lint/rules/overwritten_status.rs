@@ -25,22 +25,22 @@
 use std::collections::HashSet;
 
 use super::Rule;
-use crate::Status;
 use crate::analysis::expr::string;
 use crate::lint::MAX_FINDINGS_PER_RULE;
-use crate::lint::finding::Remark;
+use crate::lint::hit::Hit;
 use crate::lint::result_variable::{Effect, effects, lost};
 use crate::lint::script::{Script, is_if};
+use healthpad_check::Status;
 
 pub const RULE: Rule = Rule::warning("overwritten-status", check);
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     let flow = &script.flows[0];
     let in_branch = script.each_statement(|statement, ancestors| {
         ancestors.iter().any(is_if).then_some(&statement.span)
     });
     let in_branch: HashSet<_> = in_branch.into_iter().collect();
-    let mut remarks = Vec::new();
+    let mut hits = Vec::new();
     for (_, effects) in effects(script) {
         let is_neutral = |id: usize| matches!(effects[id], Effect::None);
         let lost = lost(flow, &effects)
@@ -73,9 +73,9 @@ fn check(script: &Script) -> Vec<Remark> {
                 let message = format!(
                     "{status} is never returned from here: the status is always replaced, at the latest on line {line}. Is a `return` missing?"
                 );
-                remarks.push(script.remark_on(statement, message));
+                hits.push(script.error_within(statement, message));
             }
         }
     }
-    remarks
+    hits
 }

@@ -35,7 +35,8 @@ use healthpad_lua::syntax::{
 use super::Rule;
 use crate::analysis::expr::{call_of, contains, evident_type, member, operands, string};
 use crate::analysis::names::Variable;
-use crate::lint::finding::Remark;
+use crate::analysis::path::in_lua;
+use crate::lint::hit::Hit;
 use crate::lint::script::{Script, assigned_pairs};
 use crate::lint::{FieldPath, Shape};
 
@@ -51,7 +52,7 @@ const MAPS: [&str; 6] = [
 ];
 const INDEX_NAMES: [&str; 7] = ["i", "j", "n", "idx", "index", "pos", "position"];
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     let lists: HashSet<_> = script
         .each_expr(|expr, _| script.paths.resolve(used_as_list(expr)?))
         .into_iter()
@@ -72,8 +73,9 @@ fn check(script: &Script) -> Vec<Remark> {
         };
         let turn = Turn { script, variables, joined: &joined };
         let effect = is_map.then(|| turn.order_shows(body)).flatten()?;
+        let path = in_lua(&path);
         let message = format!("`pairs` visits `{path}` in random order, and {effect}, so the result can change between refreshes. Collect the keys and sort them first.");
-        Some(Remark::at(&values[0].span, message))
+        Some(Hit::at(&values[0].span, message))
     })
 }
 

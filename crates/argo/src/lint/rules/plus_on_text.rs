@@ -9,16 +9,16 @@
 //! ```
 
 use healthpad_lua::syntax::{BinaryOp, Expr, ExprKind, Node};
+use healthpad_manifest::{Edit, Fix};
 
 use super::Rule;
 use crate::analysis::expr::{operands, string};
-use crate::lint::finding::Remark;
+use crate::lint::hit::Hit;
 use crate::lint::script::Script;
-use crate::lint::{Edit, Fix};
 
 pub const RULE: Rule = Rule::error("plus-on-text", check);
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     let is_sum = |expr: &Expr| matches!(expr.kind, ExprKind::Binary(BinaryOp::Add, ..));
     script.each_expr(|expr, ancestors| {
         if !is_sum(expr) || matches!(ancestors.last(), Some(Node::Expr(parent)) if is_sum(parent)) {
@@ -54,7 +54,7 @@ fn check(script: &Script) -> Vec<Remark> {
             edits,
         });
         Some(
-            Remark::at(
+            Hit::at(
                 &expr.span,
                 "`+` adds numbers, and fails on text. In Lua, `..` joins texts.",
             )

@@ -25,12 +25,12 @@ use healthpad_lua::syntax::{Block, ExprKind, Node, walk};
 use super::Rule;
 use crate::analysis::expr::literal_type;
 use crate::analysis::names::Variable;
-use crate::lint::finding::Remark;
+use crate::lint::hit::Hit;
 use crate::lint::script::{Script, assigned_pairs, is_loop, is_target, loop_body};
 
 pub const RULE: Rule = Rule::warning("reset-in-loop", check);
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     let last_reads: HashMap<_, _> = script
         .each_expr(|expr, ancestors| {
             Some((
@@ -49,7 +49,7 @@ fn check(script: &Script) -> Vec<Remark> {
             literal_type(value)?;
             (*last_reads.get(&variable)? > statement.span.end).then(|| {
                 let message = format!("`{}` is reset on every turn, so after the loop it counts only the last item. Set it once, before the loop.", script.name(variable));
-                script.remark_on(reset, message)
+                script.error_within(reset, message)
             })
         });
         resets.collect()

@@ -15,20 +15,20 @@
 
 use std::collections::{HashMap, HashSet};
 
+use healthpad_check::Status;
 use healthpad_lua::syntax::{Expr, ExprKind};
+use healthpad_manifest::{Fix, nearest};
 
 use super::Rule;
-use crate::Status;
 use crate::analysis::expr::is_global;
 use crate::analysis::sandbox::Sandbox;
-use crate::lint::finding::Remark;
+use crate::lint::MAX_FINDINGS_PER_RULE;
+use crate::lint::hit::Hit;
 use crate::lint::script::Script;
-use crate::lint::{Fix, MAX_FINDINGS_PER_RULE};
-use healthpad_manifest::nearest;
 
 pub const RULE: Rule = Rule::error("undefined-name", check);
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     let makes_globals = |expr| {
         ["_G", "setfenv", "module"]
             .iter()
@@ -66,9 +66,9 @@ fn check(script: &Script) -> Vec<Remark> {
         .collect()
 }
 
-fn explain(script: &Script, expr: &Expr, name: &str, locals: &HashMap<&str, u32>) -> Remark {
-    let remark = |advice: &str| {
-        Remark::at(
+fn explain(script: &Script, expr: &Expr, name: &str, locals: &HashMap<&str, u32>) -> Hit {
+    let hit = |advice: &str| {
+        Hit::at(
             &expr.span,
             format!("`{name}` is never defined, so it is nil.{advice}"),
         )
@@ -76,25 +76,25 @@ fn explain(script: &Script, expr: &Expr, name: &str, locals: &HashMap<&str, u32>
     if let Some(line) = locals.get(name) {
         let message =
             format!("`{name}` is nil here: the local of that name on line {line} is not in scope.");
-        return Remark::at(&expr.span, message);
+        return Hit::at(&expr.span, message);
     }
     if let Some(word) = lua_word(name) {
-        let remark = remark(&format!(" Lua writes `{word}`."))
+        let hit = hit(&format!(" Lua writes `{word}`."))
             .with(Fix::write(&expr.span, word).safe_if(word == "nil"));
         // A condition's status is the string.
-        return remark.with(
+        return hit.with(
             matches!(name, "True" | "False").then(|| Fix::write(&expr.span, format!("\"{name}\""))),
         );
     }
     if Status::named(name).is_some() {
-        return remark(" A status is a string.")
+        return hit(" A status is a string.")
             .with(Fix::write(&expr.span, format!("\"{name}\"")).safe());
     }
     if matches!(name, "utf8" | "bit32" | "rawlen" | "_ENV" | "warn") {
-        return remark(" It belongs to a later Lua: Argo CD runs 5.1.");
+        return hit(" It belongs to a later Lua: Argo CD runs 5.1.");
     }
     if matches!(name, "status" | "spec" | "metadata") {
-        return remark("").suggest(&expr.span, Some(format!("obj.{name}")));
+        return hit("").suggest(&expr.span, Some(format!("obj.{name}")));
     }
     let own = script
         .names
@@ -109,7 +109,7 @@ fn explain(script: &Script, expr: &Expr, name: &str, locals: &HashMap<&str, u32>
         "self" | "object" | "resource" => Some("obj"),
         _ => nearest(name, own.chain(given).chain(locals.keys().copied())),
     };
-    remark("").suggest(&expr.span, meant)
+    hit("").suggest(&expr.span, meant)
 }
 
 fn lua_word(name: &str) -> Option<&'static str> {

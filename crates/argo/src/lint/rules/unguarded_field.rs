@@ -27,7 +27,8 @@ use super::Rule;
 use crate::analysis::expr::{call_of, comparison, contains, is_function, is_global, string};
 use crate::analysis::flow::Action;
 use crate::analysis::names::Variable;
-use crate::lint::finding::Remark;
+use crate::analysis::path::{in_lua, joined};
+use crate::lint::hit::Hit;
 use crate::lint::script::{Script, is_condition, is_target};
 use crate::lint::{FieldPath, Key};
 
@@ -36,7 +37,7 @@ pub const RULE: Rule = Rule::warning("unguarded-field", check);
 /// Each field costs a pass over the script, so further ones are left alone.
 const MOST_FIELDS: usize = 32;
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     let assigned: HashSet<_> = script
         .each_expr(|expr, ancestors| {
             is_target(expr, ancestors)
@@ -61,8 +62,9 @@ fn check(script: &Script) -> Vec<Remark> {
     });
     fields.take(MOST_FIELDS).filter_map(|(path, line)| {
         let read = Field { script, path }.first_unguarded_read()?;
+        let path = in_lua(path);
         let message = format!("This crashes when `{path}` is absent. Line {line} tests for that, but the test does not cover this place.");
-        Some(Remark::at(&read.span, message))
+        Some(Hit::at(&read.span, message))
     }).collect()
 }
 
@@ -78,7 +80,7 @@ fn can_be_absent(path: &FieldPath) -> bool {
 fn written_path(expr: &Expr) -> Option<FieldPath> {
     match &expr.kind {
         ExprKind::Index { object, key } => {
-            written_path(object)?.join(Key::Name(string(key)?.into()))
+            joined(written_path(object)?, Key::Name(string(key)?.into()))
         }
         _ => is_global(expr, "obj").then(FieldPath::default),
     }

@@ -12,17 +12,19 @@
 //! ```
 
 use healthpad_lua::syntax::ExprKind;
+use healthpad_manifest::nearest;
+use healthpad_manifest::prose::excerpt;
 
 use super::Rule;
 use crate::analysis::expr::string;
+use crate::analysis::path::in_lua;
 use crate::lint::Shape;
-use crate::lint::finding::{Remark, excerpt};
+use crate::lint::hit::Hit;
 use crate::lint::script::{Script, is_target};
-use healthpad_manifest::nearest;
 
 pub const RULE: Rule = Rule::warning("unknown-field", check);
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     let Some(shapes) = script.options.shapes else {
         return Vec::new();
     };
@@ -32,17 +34,17 @@ fn check(script: &Script) -> Vec<Remark> {
         };
         let name = string(key).filter(|_| !is_target(expr, ancestors))?;
         let parent = script.paths.resolve(object)?;
-        let shown = excerpt(name);
-        match shapes.shape(&parent) {
+        let (shape, parent, shown) = (shapes.shape(&parent), in_lua(&parent), excerpt(name));
+        match shape {
             Shape::Object(fields) if !fields.iter().any(|field| field == name) => {
                 let meant = nearest(name, fields.iter().map(String::as_str));
-                let remark = Remark::at(
+                let hit = Hit::at(
                     &key.span,
                     format!("The CRD has no `{shown}` in `{parent}`, so this is always nil."),
                 );
-                Some(remark.suggest(&key.span, meant.map(|meant| script.respell(key, meant))))
+                Some(hit.suggest(&key.span, meant.map(|meant| script.respell(key, meant))))
             }
-            Shape::List => Some(Remark::at(
+            Shape::List => Some(Hit::at(
                 &key.span,
                 format!(
                     "`{parent}` is a list, so it has no `{shown}`. Loop over it with `ipairs`."

@@ -15,18 +15,17 @@
 //! ```
 
 use healthpad_lua::syntax::{Expr, ExprKind, Node};
+use healthpad_manifest::{Fix, nearest};
 
 use super::Rule;
 use crate::analysis::expr::{evident_type, is_global, string};
 use crate::analysis::sandbox::{Library, Sandbox, required};
-use crate::lint::Fix;
-use crate::lint::finding::Remark;
+use crate::lint::hit::Hit;
 use crate::lint::script::{Script, is_condition, own_members};
-use healthpad_manifest::nearest;
 
 pub const RULE: Rule = Rule::error("unknown-function", check);
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     let own = own_members(script);
     let adds_modules = !script
         .each_expr(|expr, _| is_global(expr, "package").then_some(()))
@@ -52,11 +51,11 @@ fn check(script: &Script) -> Vec<Remark> {
                 script.paths.resolve(object).is_some() || evident_type(object) == Some("string");
             let strings = Library::Global("string");
             (is_data && !Sandbox::get(true).has(strings, name)).then(|| {
-                let remark = Remark::at(
+                let hit = Hit::at(
                     &method.span,
                     format!("Lua has no method `:{name}()`.{}", instead(name)),
                 );
-                remark.suggest(&method.span, closest(strings, name))
+                hit.suggest(&method.span, closest(strings, name))
             })
         }
         _ if adds_modules => None,
@@ -70,7 +69,7 @@ fn missing_member(
     library: Library,
     key: &Expr,
     name: &str,
-) -> Option<Remark> {
+) -> Option<Hit> {
     if Sandbox::get(true).has(library, name) {
         return None;
     }
@@ -80,12 +79,12 @@ fn missing_member(
         } else {
             ""
         };
-        return Some(Remark::at(
+        return Some(Hit::at(
             &expr.span,
             format!("`require(\"os\")` has only `time` and `date`, so `{name}` is nil.{advice}"),
         ));
     };
-    let remark = Remark::at(
+    let hit = Hit::at(
         &expr.span,
         format!(
             "Argo CD's Lua 5.1 has no `{global}.{name}`.{}",
@@ -98,21 +97,21 @@ fn missing_member(
             .locals
             .iter()
             .any(|local| local.name == "unpack");
-        return Some(remark.with(Fix::write(&expr.span, "unpack").safe_if(!is_shadowed)));
+        return Some(hit.with(Fix::write(&expr.span, "unpack").safe_if(!is_shadowed)));
     }
-    Some(remark.suggest(
+    Some(hit.suggest(
         &key.span,
         closest(library, name).map(|meant| script.respell(key, meant)),
     ))
 }
 
-fn missing_module(script: &Script, expr: &Expr) -> Option<Remark> {
+fn missing_module(script: &Script, expr: &Expr) -> Option<Hit> {
     let name = required(expr).filter(|name| !matches!(*name, "os" | "table" | "_G"))?;
     let advice = match Sandbox::get(true).globals.contains_key(name) {
         true => format!("With the libraries open, `{name}` is a global and needs no `require`."),
         false => "Argo CD offers only `os`.".into(),
     };
-    Some(Remark::at(
+    Some(Hit::at(
         &expr.span,
         format!("{} finds no module. {advice}", script.quote(expr)),
     ))

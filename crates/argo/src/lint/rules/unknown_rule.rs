@@ -11,23 +11,23 @@
 //! ```
 
 use super::Rule;
-use crate::lint::finding::Remark;
+use crate::lint::hit::Hit;
 use crate::lint::script::Script;
 use crate::lint::silence;
 use healthpad_manifest::nearest;
 
 pub const RULE: Rule = Rule::warning("unknown-rule", check);
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     let names = || super::ALL.iter().map(|rule| rule.name);
     let unknown = silence::all(script).filter(|silence| !names().any(|name| name == silence.rule));
     unknown
         .map(|silence| match silence.rule {
-            "" => Remark::at(
+            "" => Hit::at(
                 &silence.span,
                 "Name the rule to ignore, as in `-- healthpad: ignore pairs-order`.",
             ),
-            rule => Remark::at(
+            rule => Hit::at(
                 &silence.span,
                 format!("There is no rule `{rule}` to ignore."),
             )

@@ -25,12 +25,12 @@ use super::Rule;
 use crate::analysis::expr::{contains, operands};
 use crate::analysis::flow::Action;
 use crate::analysis::names::Variable;
-use crate::lint::finding::Remark;
+use crate::lint::hit::Hit;
 use crate::lint::script::Script;
 
 pub const RULE: Rule = Rule::warning("unreachable-code", check);
 
-fn check(script: &Script) -> Vec<Remark> {
+fn check(script: &Script) -> Vec<Hit> {
     let steps = script.flows.iter().flat_map(|flow| flow.live());
     let reached: HashSet<_> = steps
         .filter_map(|(_, action)| match action {
@@ -38,7 +38,7 @@ fn check(script: &Script) -> Vec<Remark> {
             _ => None,
         })
         .collect();
-    let mut remarks = Vec::new();
+    let mut hits = Vec::new();
     for block in script.blocks() {
         let statements: Vec<&Statement> = block
             .iter()
@@ -53,15 +53,15 @@ fn check(script: &Script) -> Vec<Remark> {
                     "This never runs: no way leads past the statement on line {}.",
                     script.line(&pair[0].span)
                 );
-                remarks.push(script.remark_on(pair[1], message));
+                hits.push(script.error_within(pair[1], message));
             }
         }
     }
-    remarks.extend(script.each_statement(|statement, _| match &statement.kind {
+    hits.extend(script.each_statement(|statement, _| match &statement.kind {
         StatementKind::If { arms, .. } => shadowed(script, arms),
         _ => Vec::new(),
     }));
-    remarks
+    hits
 }
 
 /// A last `return hs` is there for safety's sake, and decides nothing.
@@ -71,9 +71,9 @@ fn is_closing_return(block: &[&Statement], statement: &Statement) -> bool {
 }
 
 /// The arms that ask for all that an earlier arm does.
-fn shadowed(script: &Script, arms: &[Arm]) -> Vec<Remark> {
+fn shadowed(script: &Script, arms: &[Arm]) -> Vec<Hit> {
     let mut earlier = HashMap::new();
-    let mut remarks = Vec::new();
+    let mut hits = Vec::new();
     for Arm { condition, .. } in arms {
         if contains(Node::Expr(condition), Expr::is_call) {
             continue;
@@ -85,7 +85,7 @@ fn shadowed(script: &Script, arms: &[Arm]) -> Vec<Remark> {
             let message = format!(
                 "This branch never runs: the condition on line {line} is true whenever this one is."
             );
-            remarks.push(Remark::at(&condition.span, message));
+            hits.push(Hit::at(&condition.span, message));
         }
         for enough in operands(whole, BinaryOp::Or).into_iter().chain([whole]) {
             earlier
@@ -93,5 +93,5 @@ fn shadowed(script: &Script, arms: &[Arm]) -> Vec<Remark> {
                 .or_insert(script.line(&condition.span));
         }
     }
-    remarks
+    hits
 }

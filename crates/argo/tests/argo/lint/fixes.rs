@@ -74,10 +74,13 @@ fn all_foreign_syntax_is_reported_at_once_with_the_error_that_remains() {
     let found = findings(script);
     let places: Vec<_> = found
         .iter()
-        .map(|finding| (finding.line, &script[finding.span.clone()]))
+        .map(|finding| (finding.line().unwrap(), &script[finding.span().unwrap()]))
         .collect();
     assert_eq!(places[..3], [(1, "&&"), (2, "||"), (2, "!=")]);
-    assert_eq!((found[3].line, found[3].rule.as_str()), (3, "syntax-error"));
+    assert_eq!(
+        (found[3].line().unwrap(), found[3].rule.as_str()),
+        (3, "syntax-error")
+    );
 }
 
 #[test]

@@ -2,13 +2,15 @@ mod fixes;
 mod reference;
 mod rules;
 
-use healthpad_argo::lint::{FieldPath, Finding, Options, Shape, Shapes, lint};
+use healthpad_argo::lint::{Options, Shape, Shapes, lint};
+use healthpad_check::{FieldPath, Key};
+use healthpad_manifest::Diagnostic;
 
-fn findings(script: &str) -> Vec<Finding> {
+fn findings(script: &str) -> Vec<Diagnostic> {
     lint(script, Options::default()).unwrap()
 }
 
-fn rules_of(findings: &[Finding]) -> Vec<&str> {
+fn rules_of(findings: &[Diagnostic]) -> Vec<&str> {
     findings
         .iter()
         .map(|finding| finding.rule.as_str())
@@ -20,9 +22,12 @@ struct SmallCrd;
 
 impl Shapes for SmallCrd {
     fn shape(&self, path: &FieldPath) -> Shape {
-        match path.to_string().as_str() {
-            "obj.status" => Shape::Object(vec!["phase".into(), "nodes".into()]),
-            "obj.status.nodes" => Shape::List,
+        let is = |names: &[&str]| {
+            path.0 == Vec::from_iter(names.iter().map(|&name| Key::Name(name.into())))
+        };
+        match path {
+            _ if is(&["status"]) => Shape::Object(vec!["phase".into(), "nodes".into()]),
+            _ if is(&["status", "nodes"]) => Shape::List,
             _ => Shape::Other,
         }
     }

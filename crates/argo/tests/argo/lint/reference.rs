@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use healthpad_argo::lint::{Finding, Options, Severity, lint};
+use healthpad_argo::lint::{Options, lint};
+use healthpad_manifest::{Diagnostic, Severity};
 
 use super::{SmallCrd, rules_of};
 
@@ -60,7 +61,7 @@ impl Rule {
         }
     }
 
-    fn lint(&self, script: &str) -> Vec<Finding> {
+    fn lint(&self, script: &str) -> Vec<Diagnostic> {
         let shapes = (self.name == "unknown-field").then_some(&SmallCrd as _);
         lint(
             script,

@@ -27,7 +27,7 @@ fn check_with(rule: &str, options: Options, scripts: &[&str]) {
         let spans: Vec<_> = found
             .into_iter()
             .filter(|finding| finding.rule == rule)
-            .map(|finding| finding.span)
+            .map(|finding| finding.span().unwrap())
             .collect();
         assert_eq!(spans, Vec::from_iter(expected), "{marked}");
     }
@@ -366,7 +366,7 @@ fn a_comment_silences_its_line_the_next_or_the_file() {
     let lines = |script: &str| -> Vec<_> {
         findings(&format!("{script}{END}"))
             .iter()
-            .map(|finding| finding.line)
+            .map(|finding| finding.line().unwrap())
             .collect()
     };
     assert_eq!(

@@ -1,4 +1,4 @@
-//! The CEL libraries of Kubernetes' API server, which OCM borrows.
+//! The CEL libraries of Kubernetes' API server.
 
 pub mod formats;
 pub mod lists;

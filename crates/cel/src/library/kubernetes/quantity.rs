@@ -74,7 +74,7 @@ pub struct Quantity {
     scale: Option<i32>,
 }
 
-/// Eno's `compareResourceQuantities`.
+/// `compareResourceQuantities`.
 pub fn compare_texts(context: &mut Context, args: &[Value]) -> Outcome {
     let mut side = |name: &str, text: &Value| {
         parse(context, text.text()).map_err(|mut failure| {

@@ -1,0 +1,205 @@
+//! Runs a health script on a resource.
+
+use healthpad_check::{ScriptError, Verdict};
+use healthpad_lua::trace::{Failure, Trace};
+use healthpad_lua::{self as lua, ErrorKind, Libraries, Script};
+use healthpad_manifest::{Diagnostic, Location};
+use serde_json::Value;
+
+use crate::explain::hint::Scene;
+use crate::{deletion, result};
+
+/// A `health.lua`, ready to judge any number of resources.
+pub struct HealthScript {
+    /// A syntax error is kept, since Argo CD meets it only when a resource needs the script.
+    script: Result<Script, lua::Error>,
+    is_blank: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settings {
+    /// Argo CD's `useOpenLibs`.
+    pub open_libs: bool,
+    /// The script's clock, in Unix seconds.
+    pub now: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Assessment {
+    pub result: Result<Verdict, ScriptError>,
+    /// What the script printed.
+    pub output: String,
+    pub read_clock: bool,
+}
+
+impl HealthScript {
+    /// Fails only for a script past one of healthpad's own limits, of which Argo CD says nothing.
+    pub fn new(source: &str) -> Result<HealthScript, Diagnostic> {
+        HealthScript::of(source, Script::compile(source))
+    }
+
+    pub(crate) fn of(
+        source: &str,
+        compiled: Result<Script, lua::Error>,
+    ) -> Result<HealthScript, Diagnostic> {
+        match compiled {
+            Err(error) if error.kind == ErrorKind::Limit => {
+                Err(Diagnostic::new(error.text)
+                    .at(error.span.map(|span| Location::of(source, span))))
+            }
+            script => Ok(HealthScript {
+                script,
+                is_blank: source.trim().is_empty(),
+            }),
+        }
+    }
+
+    /// The health that a cluster would show.
+    pub fn assess(&self, resource: &Value, settings: Settings) -> Assessment {
+        match deletion::pending(resource) {
+            Some(verdict) => Assessment::without_run(Ok(verdict)),
+            None => self.run(resource, settings),
+        }
+    }
+
+    /// The same as [`HealthScript::assess`], with how the script got there.
+    pub fn trace(&self, resource: &Value, settings: Settings) -> (Assessment, Trace) {
+        match deletion::pending(resource) {
+            Some(verdict) => (Assessment::without_run(Ok(verdict)), Trace::default()),
+            None => self.run_traced(resource, settings),
+        }
+    }
+
+    /// By all runs so far.
+    pub fn fuel_burnt(&self) -> u64 {
+        self.script().map_or(0, Script::fuel_burnt)
+    }
+
+    /// What the script says, even of a resource that is being deleted.
+    pub(crate) fn run(&self, resource: &Value, settings: Settings) -> Assessment {
+        let Some(script) = self.script() else {
+            return self.without_script();
+        };
+        let input = settings.input(resource);
+        let run = script.run(&input);
+        // Only an error needs the slower run, for its hint.
+        let failure = || script.trace(&input).1.failure;
+        Assessment::of(run, script, &input, failure)
+    }
+
+    pub(crate) fn run_traced(&self, resource: &Value, settings: Settings) -> (Assessment, Trace) {
+        let Some(script) = self.script() else {
+            return (self.without_script(), Trace::default());
+        };
+        let input = settings.input(resource);
+        let (run, trace) = script.trace(&input);
+        let assessment = Assessment::of(run, script, &input, || trace.failure.clone());
+        (assessment, trace)
+    }
+
+    pub(crate) fn script(&self) -> Option<&Script> {
+        self.script.as_ref().ok().filter(|_| !self.is_blank)
+    }
+
+    fn without_script(&self) -> Assessment {
+        Assessment::without_run(match &self.script {
+            Ok(_) => Ok(result::blank_script()),
+            Err(error) => Err(explain(error.clone())),
+        })
+    }
+}
+
+impl Settings {
+    fn input(self, resource: &Value) -> lua::Input<'_> {
+        lua::Input {
+            object: resource,
+            params: &[],
+            libraries: match self.open_libs {
+                true => Libraries::Open,
+                false => Libraries::Restricted,
+            },
+            now: self.now,
+        }
+    }
+}
+
+impl Assessment {
+    fn of(
+        run: lua::Run,
+        script: &Script,
+        input: &lua::Input,
+        failure: impl FnOnce() -> Option<Failure>,
+    ) -> Assessment {
+        Assessment {
+            result: match run.result {
+                Ok(returned) => result::read(returned),
+                Err(error) if error.kind == ErrorKind::Runtime => {
+                    Err(diagnose(error, failure(), script, input))
+                }
+                Err(error) => Err(explain(error)),
+            },
+            output: run.output,
+            read_clock: run.read_clock,
+        }
+    }
+
+    pub(crate) fn without_run(result: Result<Verdict, ScriptError>) -> Assessment {
+        Assessment {
+            result,
+            output: String::new(),
+            read_clock: false,
+        }
+    }
+}
+
+/// Adds a hint to a run-time error, and whether the same run works with the libraries open.
+fn diagnose(
+    error: lua::Error,
+    failure: Option<Failure>,
+    script: &Script,
+    input: &lua::Input,
+) -> ScriptError {
+    let scene = Scene {
+        error: &error.text,
+        open_libs: input.libraries == Libraries::Open,
+        resource: input.object,
+    };
+    let open = lua::Input {
+        libraries: Libraries::Open,
+        ..*input
+    };
+    let works = |run: lua::Run| {
+        run.result
+            .is_ok_and(|returned| result::read(returned).is_ok())
+    };
+    let needs_open_libs = !scene.open_libs && works(script.run(&open));
+    let hint = failure.and_then(|failure| scene.hint(&failure));
+    let hint = match hint {
+        Some(hint) if !needs_open_libs || hint.contains("useOpenLibs") => Some(hint),
+        _ => needs_open_libs.then(|| scene.how_to_open()),
+    };
+    ScriptError {
+        hint,
+        needs_open_libs,
+        ..explain(error)
+    }
+}
+
+pub(crate) fn explain(error: lua::Error) -> ScriptError {
+    let hint = match error.kind {
+        ErrorKind::Timeout => Some("Argo CD stops a script after one second. Is a loop endless?"),
+        ErrorKind::Encoding => Some(
+            "Argo CD turns the result into JSON. Return a table with only `status` and `message`.",
+        ),
+        ErrorKind::Limit => Some("This limit is healthpad's own, so Argo CD may answer otherwise."),
+        ErrorKind::Syntax | ErrorKind::Runtime => None,
+    };
+    ScriptError {
+        text: error.text,
+        line: error.line,
+        span: error.span,
+        hint: hint.map(String::from),
+        needs_open_libs: false,
+        is_timeout: error.kind == ErrorKind::Timeout,
+    }
+}

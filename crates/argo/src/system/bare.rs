@@ -1,0 +1,118 @@
+//! One script that judges every resource, whatever its kind.
+
+use healthpad_check::probe::{Conclusion, Literals, Probe, Read, Stance};
+use healthpad_check::{Check, Options, Report, Status};
+use healthpad_lua::trace::{self, Trace};
+use healthpad_manifest::{Diagnostic, Resource, TextFile};
+use serde_json::Value;
+
+use crate::analysis::literals;
+use crate::{HealthScript, Settings, explain};
+
+/// Working out a trace burns no fuel, but takes time.
+const EFFORT_PER_TRACED_STEP: u64 = 1_000;
+
+pub struct BareScript {
+    file: TextFile,
+    script: HealthScript,
+    open_libs: bool,
+}
+
+impl BareScript {
+    /// Fails only for a script past one of healthpad's own limits.
+    pub fn new(file: TextFile, open_libs: bool) -> Result<BareScript, Diagnostic> {
+        Ok(BareScript {
+            script: HealthScript::new(file.text()).map_err(|error| error.in_file(file.name()))?,
+            file,
+            open_libs,
+        })
+    }
+
+    fn settings(&self, now: i64) -> Settings {
+        let open_libs = self.open_libs;
+        Settings { open_libs, now }
+    }
+}
+
+impl Check for BareScript {
+    fn run(&self, subjects: &[Resource], options: Options) -> Report {
+        let Some(&subject) = subjects.first() else {
+            return Report::without_subject();
+        };
+        let (burnt_before, settings) = (self.script.fuel_burnt(), self.settings(options.now));
+        let (assessment, explanation) = if options.explain {
+            let (assessment, trace) = self.script.trace(subject.value, settings);
+            let explanation = explain::of_script(&self.file, &assessment, &trace, subject);
+            (assessment, Some(explanation))
+        } else {
+            (self.script.assess(subject.value, settings), None)
+        };
+        Report {
+            explanation,
+            effort: self.script.fuel_burnt() - burnt_before,
+            ..super::report(assessment, subject)
+        }
+    }
+
+    /// Without the sentences, which a search never reads.
+    fn probe(&self, subjects: &[Resource], now: i64) -> Probe {
+        let burnt_before = self.script.fuel_burnt();
+        let (assessment, trace) = self.script.trace(subjects[0].value, self.settings(now));
+        let conclusion = match assessment.result {
+            Ok(verdict) => Conclusion {
+                stance: match verdict.status {
+                    // Only a result that Argo CD rejects comes with a note of ours.
+                    Status::Empty | Status::Unknown if verdict.note.is_some() => Stance::Invalid,
+                    status => Stance::of(status),
+                },
+                status: verdict.status.to_string(),
+                message: verdict.message,
+                line: deciding_line(&trace),
+                note: verdict.note,
+            },
+            Err(error) => Conclusion {
+                // Without a line, the script ran to its end and it is the result that is refused.
+                stance: if error.line.is_some() || trace.exit.is_none() {
+                    Stance::Crash
+                } else {
+                    Stance::Invalid
+                },
+                status: Status::Unknown.to_string(),
+                message: error.text,
+                line: error.line.or_else(|| deciding_line(&trace)),
+                note: error.hint,
+            },
+        };
+        let steps: u64 = trace
+            .statements
+            .iter()
+            .map(|visited| 1 + u64::from(visited.runs))
+            .sum();
+        let read = |read: trace::Read| Read {
+            path: read.path,
+            is_walked: read.walked,
+        };
+        Probe {
+            conclusion,
+            is_partial: trace.cut,
+            reads: trace.reads.into_iter().map(read).collect(),
+            effort: self.script.fuel_burnt() - burnt_before + steps * EFFORT_PER_TRACED_STEP,
+        }
+    }
+
+    fn literals(&self, _: &Value) -> Literals {
+        let script = self.script.script();
+        script
+            .map(|script| literals::of(script.tree()))
+            .unwrap_or_default()
+    }
+}
+
+fn deciding_line(trace: &Trace) -> Option<u32> {
+    let status = trace
+        .returned
+        .iter()
+        .find(|(key, _)| key.eq_ignore_ascii_case("status"));
+    let cause = status.map(|(_, cause)| cause).or(trace.exit.as_ref())?;
+    Some(cause.chosen.line)
+}

@@ -1,0 +1,99 @@
+//! Argo CD as one of healthpad's systems.
+
+mod assist;
+mod bare;
+mod configured;
+mod tester;
+
+use std::path::Path;
+
+use healthpad_check::assist::{Completion, Hover, Samples};
+use healthpad_check::suite::{Plan, Tester};
+use healthpad_check::{
+    Check, CheckFile, FULL_RUN, Features, Files, Language, Outcome, Report, Sources, System,
+    SystemInfo,
+};
+use healthpad_manifest::{Diagnostic, Resource};
+
+use crate::{Assessment, SCRIPT_FILE};
+pub use bare::BareScript;
+use configured::Configured;
+
+// A report's effort is the fuel that its run burnt.
+const _: () = assert!(cfg!(fuzzing) || healthpad_lua::FUEL == FULL_RUN);
+
+pub static INFO: SystemInfo = SystemInfo {
+    id: "argocd",
+    name: "Argo CD",
+    mirrors: ("Argo CD 3.6", " (in development, commit 37ee0097)"),
+    check: Some(CheckFile {
+        name: SCRIPT_FILE,
+        language: Language::Lua,
+        prompt: "Paste a health.lua, or drop the file here.",
+        clues: &[],
+        introduction: "This is a health script for Argo CD.",
+        on_resource: None,
+    }),
+    suite_file: "health_test.yaml",
+    statuses: &[],
+    features: Features {
+        lookup: true,
+        actions: true,
+        ..Features::NONE
+    },
+    subcommand: None,
+};
+
+pub const SYSTEM: ArgoCd = ArgoCd;
+
+pub struct ArgoCd;
+
+impl System for ArgoCd {
+    fn info(&self) -> &'static SystemInfo {
+        &INFO
+    }
+
+    fn load<'a>(&self, sources: Sources<'a>) -> Result<Box<dyn Check + 'a>, Diagnostic> {
+        let Sources {
+            check,
+            open_libs,
+            cluster,
+        } = sources;
+        Ok(match cluster {
+            Some(cluster) => Box::new(Configured::new(cluster, check, open_libs)),
+            None => Box::new(BareScript::new(
+                check.unwrap_or_default(),
+                open_libs == Some(true),
+            )?),
+        })
+    }
+
+    fn tester<'a>(
+        &self,
+        files: &'a dyn Files,
+        folder: &'a Path,
+        plan: Plan,
+    ) -> Result<Box<dyn Tester + 'a>, Diagnostic> {
+        Ok(Box::new(tester::TreeTester::new(files, folder, plan)))
+    }
+
+    fn complete(&self, script: &str, offset: usize, samples: &Samples) -> Option<Completion> {
+        assist::complete(script, offset, samples)
+    }
+
+    fn hover(&self, script: &str, offset: usize, samples: &Samples) -> Option<Hover> {
+        assist::hover(script, offset, samples)
+    }
+}
+
+fn report(assessment: Assessment, subject: Resource) -> Report {
+    Report {
+        was_stopped: assessment
+            .result
+            .as_ref()
+            .is_err_and(|error| error.is_timeout),
+        output: assessment.output,
+        read_clock: assessment.read_clock,
+        ..Report::on(subject, Outcome::from(assessment.result))
+    }
+}

@@ -1,0 +1,41 @@
+//! What the checks of every system have in common.
+//!
+//! A [`System`] describes itself and loads a [`Check`], which makes a [`Report`] of resources.
+//! Suites, what-if, compare and the timeline are written once, against those three.
+
+pub mod assist;
+mod breakdown;
+mod budget;
+pub mod compare;
+mod coverage;
+mod description;
+pub mod explanation;
+mod field_path;
+mod files;
+mod input;
+pub mod probe;
+mod provenance;
+mod report;
+pub mod schema;
+mod status;
+pub mod subjects;
+pub mod suite;
+mod system;
+pub mod table;
+pub mod timeline;
+mod verdict;
+pub mod vocabulary;
+pub mod what_if;
+
+pub use breakdown::{Breakdown, FilePlace, Form, Row, Section};
+pub use budget::{FULL_RUN, weight};
+pub use coverage::{Branch, Coverage};
+pub use description::{CheckFile, Features, Language, Subcommand, SystemInfo};
+pub use field_path::{FieldPath, Key};
+pub use files::{Files, join};
+pub use input::Input;
+pub use provenance::{Candidate, LeftOut, NearMiss, Origin, Provenance, Route};
+pub use report::{Outcome, Report};
+pub use status::Status;
+pub use system::{Check, Cluster, Options, Sources, System};
+pub use verdict::{ScriptError, Source, Verdict};

@@ -1,0 +1,142 @@
+//! A run as what-if and compare see it, whatever the check's language.
+
+use std::collections::{BTreeSet, HashSet};
+
+use healthpad_manifest::Path;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{Outcome, Report, Source, Status};
+
+#[derive(Clone, Debug)]
+pub struct Probe {
+    pub conclusion: Conclusion,
+    /// In the order of first reading, parents before their children.
+    pub reads: Vec<Read>,
+    /// Whether the run was too long to follow, so that `reads` may lack some.
+    pub is_partial: bool,
+    /// What the run cost, where [`FULL_RUN`](crate::FULL_RUN) is a run that is stopped for taking too long.
+    pub effort: u64,
+}
+
+impl Probe {
+    /// From a report that explains itself.
+    pub fn of(report: &Report, resource: &Value) -> Probe {
+        let outcome = &report.outcome;
+        let stance = match outcome {
+            Outcome::Verdict(verdict) if verdict.source == Source::Rejection => Stance::Invalid,
+            Outcome::Verdict(verdict) => Stance::of(verdict.status),
+            Outcome::ScriptError(_) => Stance::Crash,
+            Outcome::NoCheck(_) | Outcome::Refused(_) => Stance::Other,
+        };
+        let explanation = report.explanation.as_ref();
+        let paths = explanation.iter().flat_map(|why| &why.reads);
+        Probe {
+            conclusion: Conclusion {
+                stance,
+                status: outcome.word().unwrap_or("No verdict").into(),
+                message: outcome.message().into(),
+                line: None,
+                note: None,
+            },
+            reads: Read::with_parents(paths.map(|read| &read.path), resource),
+            is_partial: explanation.is_none_or(|why| why.cut),
+            effort: report.effort,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Conclusion {
+    pub stance: Stance,
+    /// In the system's own words, such as `Healthy`.
+    pub status: String,
+    pub message: String,
+    /// The line that set the status, or that failed.
+    pub line: Option<u32>,
+    /// Our own explanation of a crash or an invalid result.
+    pub note: Option<String>,
+}
+
+impl Conclusion {
+    /// What the status means, in the terms that all systems share.
+    pub fn meaning(&self) -> Status {
+        Status::named(&self.status).unwrap_or(match self.stance {
+            Stance::Ready => Status::Healthy,
+            Stance::Waiting => Status::Progressing,
+            Stance::Failed => Status::Degraded,
+            _ => Status::Empty,
+        })
+    }
+}
+
+/// What a conclusion means for whoever waits for the resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Stance {
+    Ready,
+    Waiting,
+    Failed,
+    /// A valid status that is none of those, such as `Suspended`.
+    Other,
+    /// The check ended, but with nothing that its system can use.
+    Invalid,
+    Crash,
+}
+
+impl Stance {
+    pub fn of(status: Status) -> Stance {
+        match status {
+            Status::Healthy => Stance::Ready,
+            Status::Progressing => Stance::Waiting,
+            Status::Degraded => Stance::Failed,
+            _ => Stance::Other,
+        }
+    }
+
+    pub fn is_fault(self) -> bool {
+        matches!(self, Stance::Invalid | Stance::Crash)
+    }
+}
+
+/// A field that the check looked for, whether or not it is there.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Read {
+    pub path: Path,
+    /// Whether the check looped over this list or map.
+    pub is_walked: bool,
+}
+
+impl Read {
+    /// Each path once, after those above it. Every list counts as walked.
+    pub fn with_parents<'a>(paths: impl Iterator<Item = &'a Path>, resource: &Value) -> Vec<Read> {
+        let steps = paths.flat_map(|path| (1..=path.0.len()).map(|length| &path.0[..length]));
+        let mut seen = HashSet::new();
+        let paths = steps
+            .filter(|steps| seen.insert(*steps))
+            .map(|steps| Path(steps.to_vec()));
+        let read = |path: Path| Read {
+            is_walked: path.find(resource).is_some_and(Value::is_array),
+            path,
+        };
+        paths.map(read).collect()
+    }
+}
+
+/// The constants in a check's text. They tell which other values its fields can take.
+#[derive(Clone, Debug, Default)]
+pub struct Literals {
+    /// A field's name, and a value that it is compared with.
+    pub comparisons: Vec<(String, Value)>,
+    pub strings: BTreeSet<String>,
+}
+
+impl Literals {
+    pub(crate) fn compared_with<'a>(&'a self, field: &'a str) -> impl Iterator<Item = &'a Value> {
+        let matching = self
+            .comparisons
+            .iter()
+            .filter(move |(name, _)| name == field);
+        matching.map(|(_, value)| value)
+    }
+}

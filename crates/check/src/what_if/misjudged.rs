@@ -1,0 +1,76 @@
+//! Answers that are valid, but say ready of a resource that is not.
+
+use serde_json::Value;
+
+use super::change::{Change, Edit, Topic, code};
+use super::inspect::Flaw;
+use super::{Kind, State};
+use crate::probe::{Probe, Stance};
+use crate::vocabulary::{Meaning, is_within, last_key, meaning};
+
+/// It may judge one more state, whose effort it adds to `probe`.
+pub fn flaw(state: &State, probe: &mut Probe, run: &dyn Fn(&Value) -> Probe) -> Option<Flaw> {
+    if probe.conclusion.stance != Stance::Ready {
+        return None;
+    }
+    match state.changes {
+        [change] if change.topic == Topic::ZeroOmitted && counts_successes(change) => {
+            unlike_zero(state, change, probe, run)
+        }
+        [change] if change.topic == Topic::JustCreated => too_early(state, probe),
+        [] => too_early(state, probe),
+        _ => None,
+    }
+}
+
+fn counts_successes(change: &Change) -> bool {
+    meaning(last_key(&change.path)) == Some(Meaning::Done)
+}
+
+/// The check looks for a status, and is content without one.
+fn too_early(state: &State, probe: &Probe) -> Option<Flaw> {
+    let looks = probe
+        .reads
+        .iter()
+        .any(|read| is_within(&read.path, "status"));
+    (looks && state.resource["status"].is_null()).then(|| Flaw {
+        kind: Kind::Misjudged,
+        cause: "early".into(),
+        summary: format!(
+            "Already {} when the resource is just created and has no `status`.",
+            probe.conclusion.status
+        ),
+        advice: "Whatever waits for this resource goes on before its controller has seen it. \
+                 Wait for a status, unless this kind never gets one."
+            .into(),
+    })
+}
+
+/// The check tests a counter only where it is there.
+fn unlike_zero(
+    state: &State,
+    omission: &Change,
+    probe: &mut Probe,
+    run: &dyn Fn(&Value) -> Probe,
+) -> Option<Flaw> {
+    let mut resource = state.resource.clone();
+    let zero = Change {
+        edit: Edit::Set(0.into()),
+        ..omission.clone()
+    };
+    zero.apply(&mut resource);
+    let at_zero = run(&resource);
+    probe.effort += at_zero.effort;
+    matches!(at_zero.conclusion.stance, Stance::Waiting | Stance::Failed).then(|| Flaw {
+        kind: Kind::Misjudged,
+        cause: "zero".into(),
+        summary: format!(
+            "{} when {}, but {} when the 0 is written out.",
+            probe.conclusion.status, omission.text, at_zero.conclusion.status
+        ),
+        advice: format!(
+            "Most controllers leave out a counter that is 0. Take an absent {} for 0.",
+            code(last_key(&omission.path))
+        ),
+    })
+}

@@ -1,0 +1,3 @@
+mod schema;
+mod suite_edits;
+mod suites;

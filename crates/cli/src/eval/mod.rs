@@ -1,0 +1,224 @@
+//! `healthpad eval`: the health of each resource in a file, by one script or by the whole lookup.
+
+mod explain;
+mod route;
+mod table;
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use healthpad_ide::table::{Health, Table};
+use healthpad_ide::{
+    Diagnostic, Form, Ide, Judged, Origin, Outcome, Report, Scope, Setup, Status, TextFile, systems,
+};
+use serde_json::{Value, json};
+
+use crate::args::Common;
+use crate::disk::{read_configuration, read_input};
+use crate::render::{self, block};
+use crate::terminal::{Terminal, complain};
+use crate::{Exit, catalog, json};
+
+pub const EXAMPLES: &str = "Examples:
+  healthpad eval widget.yaml --script health.lua --explain
+  healthpad eval widget.yaml --config values.yaml --catalog ~/src/argo-cd
+  kubectl get all -o yaml | healthpad eval -";
+
+/// Of a configuration's errors, and of its warnings. More would only hide the first.
+const MOST_DIAGNOSTICS: usize = 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A YAML or JSON file, or - for standard input
+    resource: PathBuf,
+    /// The health.lua to run [default: the check that Argo CD's lookup finds]
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+    /// An argocd-cm, or Helm values or any other file that holds its keys
+    #[arg(long, value_name = "FILE")]
+    config: Vec<PathBuf>,
+    /// Argo CD's bundled checks: a checkout, a folder of checks, or a catalogue file
+    #[arg(long, value_name = "PATH")]
+    catalog: Option<PathBuf>,
+    /// Open Lua's string, math and os libraries, as useOpenLibs does
+    #[arg(long, requires = "script")]
+    open_libs: bool,
+    /// Say why: the line that decided, the value of each condition, the fields read
+    #[arg(long)]
+    explain: bool,
+    /// Exit with 1 unless every resource has this status
+    #[arg(long, value_name = "STATUS", value_parser = status(), ignore_case = true)]
+    expect: Option<Status>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+fn status() -> impl TypedValueParser<Value = Status> {
+    PossibleValuesParser::new(Status::VALID.map(Status::as_str)).try_map(|name| {
+        let same = |status: &Status| status.as_str().eq_ignore_ascii_case(&name);
+        Status::VALID.into_iter().find(same).ok_or("not a status")
+    })
+}
+
+pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
+    let is_bare = args.script.is_some() && args.config.is_empty() && args.catalog.is_none();
+    let setup = Setup {
+        configuration: read_configuration(&args.config)?,
+        bundled: args.catalog.as_deref().map(catalog::open).transpose()?,
+        check: args.script.as_deref().map(read_input).transpose()?,
+        scope: if is_bare {
+            Scope::Everything
+        } else {
+            Scope::LikelyKind
+        },
+        open_libs: args.open_libs.then_some(true),
+        ..Setup::bare(systems::default(), None, args.common.now())
+    };
+    let file = read_input(&args.resource)?;
+    let (diagnostics, verdicts) = Ide::whole().judge(&setup, &file, args.explain, Form::Lines)?;
+    let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|it| it.is_error());
+    let most_errors = if terminal.is_json {
+        1
+    } else {
+        MOST_DIAGNOSTICS
+    };
+    let errors = errors.into_iter().take(most_errors);
+    if let Some(exit) = errors.map(|error| terminal.refuse(error)).max() {
+        return Ok(exit);
+    }
+
+    let mut verdicts = verdicts.peekable();
+    let first = verdicts.next();
+    let is_table = !is_bare && !terminal.is_json && verdicts.peek().is_some();
+    let (mut rows, mut notes, mut kinds) = (Vec::new(), String::new(), HashSet::new());
+    let verdicts = first.into_iter().chain(verdicts).map(Ok);
+    let exit = terminal.each(verdicts, |mut judged, terminal| {
+        rows.extend(is_table.then(|| judged.row()));
+        if let Outcome::Refused(cause) = judged.report.outcome {
+            return Err(cause);
+        }
+        let script = place_error(&mut judged.report, &setup, args);
+        let Report {
+            outcome,
+            provenance,
+            ..
+        } = &judged.report;
+        let missed = args
+            .expect
+            .filter(|&status| outcome.status() != Some(status));
+        if !is_table || args.explain {
+            terminal.show(
+                || for_programs(&judged, script.as_ref()),
+                || for_people(&judged, script.as_ref(), file.name(), missed),
+            );
+        } else if let Some(found) = provenance
+            .as_ref()
+            .filter(|it| kinds.insert(it.route.key.clone()))
+        {
+            notes += &route::warnings(&found.route, false);
+        }
+        let is_error = matches!(outcome, Outcome::ScriptError(_));
+        Ok(Exit::failure_if(is_error || missed.is_some()))
+    });
+    if is_table {
+        terminal.print((table::for_people(&Table::of(rows), args.expect) + &notes).trim_end());
+    }
+    if !terminal.is_json {
+        for warning in warnings.into_iter().take(MOST_DIAGNOSTICS) {
+            complain(block("warning: ", &render::placed(warning)).trim());
+        }
+    }
+    Ok(exit)
+}
+
+/// Moves a script's error to its place in the file that holds the script, and gives that file under
+/// the name by which the user would look for it.
+fn place_error(report: &mut Report, setup: &Setup, args: &Args) -> Option<TextFile> {
+    let Some(provenance) = &report.provenance else {
+        return setup.check.clone();
+    };
+    let (Outcome::ScriptError(error), Some(failure)) = (&mut report.outcome, &provenance.failure)
+    else {
+        return None;
+    };
+    (error.line, error.span) = (failure.line(), failure.span());
+    // For a script within a configuration, `useOpenLibs` is set there.
+    error.needs_open_libs &= failure.file.ends_with(".lua")
+        || setup.check.as_ref().map(TextFile::name) == Some(&failure.file);
+    let file = setup.text_of(&failure.file)?;
+    Some(match (&args.catalog, provenance.route.winner()?.origin) {
+        (Some(catalog), Origin::Bundled) => {
+            TextFile::new(catalog::name_of(catalog, file.name().as_ref()), file.text())
+        }
+        _ => file,
+    })
+}
+
+fn for_programs(
+    Judged {
+        report, timeline, ..
+    }: &Judged,
+    script: Option<&TextFile>,
+) -> Value {
+    let run = report.outcome.status().map(|_| {
+        json!({ "notice": report.notice, "output": report.output, "readClock": report.read_clock })
+    });
+    let provenance = report.provenance.as_ref();
+    let failed_at = provenance.and_then(|found| found.failure.as_ref()?.line());
+    json::merge([
+        json::outcome(&report.outcome),
+        json!({ "subject": report.subject }),
+        run.into(),
+        report
+            .explanation
+            .as_ref()
+            .map(explain::for_programs)
+            .into(),
+        failed_at
+            .map(|_| json!({ "file": script.map(TextFile::name) }))
+            .into(),
+        provenance.map(route::for_programs).into(),
+        timeline.as_ref().map(explain::timeline_for_programs).into(),
+    ])
+}
+
+/// An error without a `script` is a built-in check's, and is about `resource_file`.
+fn for_people(
+    Judged {
+        report, timeline, ..
+    }: &Judged,
+    script: Option<&TextFile>,
+    resource_file: &str,
+    missed: Option<Status>,
+) -> String {
+    let health = Health::of(report);
+    let mut text = render::heading(&table::health(health), report.subject.as_ref()) + "\n";
+    text += &match (&report.outcome, script) {
+        (Outcome::ScriptError(error), Some(file)) => {
+            render::script_error(error, file.name(), file.text())
+        }
+        (Outcome::ScriptError(error), None) => render::script_error(error, resource_file, ""),
+        (outcome, _) => block("", outcome.message()),
+    };
+    if health == Health::NotConsulted {
+        text += &block("help: ", table::CATALOG_HELP);
+    }
+    let note = report.outcome.verdict().and_then(|it| it.note.as_ref());
+    text.extend(
+        note.into_iter()
+            .chain(&report.notice)
+            .map(|note| block("note: ", note)),
+    );
+    text.extend(report.explanation.as_ref().map(explain::for_people));
+    text += &block("print: ", &report.output);
+    text.extend(
+        report
+            .provenance
+            .as_ref()
+            .map(|found| route::for_people(&found.route)),
+    );
+    text.extend(missed.map(render::missed));
+    text.extend(timeline.as_ref().map(explain::timeline_for_people));
+    text
+}

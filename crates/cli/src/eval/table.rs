@@ -1,0 +1,76 @@
+//! Many resources at a glance, for people.
+
+use healthpad_ide::Status;
+use healthpad_ide::table::{Health, Row, Table};
+use unicode_width::UnicodeWidthStr;
+
+use crate::render::{self, BAD, FAINT, block, bold, harmless, paint};
+
+pub const CATALOG_HELP: &str =
+    "Give --catalog an Argo CD checkout or a catalogue file to consult them.";
+/// A longer cell pushes the rest of its own row along, and no other.
+const WIDEST_COLUMN: usize = 70;
+
+pub fn for_people(table: &Table, expected: Option<Status>) -> String {
+    let mut lines = vec![["HEALTH", "RESOURCE", "CHECK", "MESSAGE"].map(bold)];
+    lines.extend(table.rows.iter().map(cells));
+    let mut text = aligned(&lines);
+    text += &format!("\nApplication  {}\n", render::status(table.status));
+    text += &block("", &table.summary().join("\n"));
+    if table.unconsulted > 0 {
+        text += &block("help: ", CATALOG_HELP);
+    }
+    if let Some(status) = expected {
+        let (rows, all) = (table.rows.iter(), table.rows.len());
+        let count = rows.filter(|row| row.health != Health::Is(status)).count();
+        if count > 0 {
+            text += &render::missed(format!("{status}, which {count} of {all} are not"));
+        }
+    }
+    text
+}
+
+pub fn health(health: Health) -> String {
+    match health {
+        Health::Is(status) => render::status(status),
+        Health::Unreadable => paint(BAD, &format!("! {}", health.label())),
+        Health::None | Health::NotConsulted => paint(FAINT, &format!("· {}", health.label())),
+    }
+}
+
+fn cells(row: &Row) -> [String; 4] {
+    let subject = match row.subject.as_str() {
+        "" => format!("line {}", row.line),
+        subject => harmless(subject),
+    };
+    let source = match row.source.as_str() {
+        "" => paint(FAINT, "-"),
+        source => paint(FAINT, source),
+    };
+    let left_out = row.left_out.filter(|_| matches!(row.health, Health::Is(_)));
+    let left_out = left_out.map(|reason| paint(FAINT, &format!(" (left out: {})", reason.label())));
+    let message = harmless(&row.message) + &left_out.unwrap_or_default();
+    [
+        health(row.health),
+        subject,
+        source,
+        message.trim_start().into(),
+    ]
+}
+
+fn aligned(lines: &[[String; 4]]) -> String {
+    let width = |cell: &str| render::plain(cell).width();
+    let widths = [0, 1, 2].map(|column| {
+        let widest = lines.iter().map(|line| width(&line[column])).max();
+        widest.unwrap_or(0).min(WIDEST_COLUMN)
+    });
+    let mut text = String::new();
+    for [cells @ .., message] in lines {
+        let padded = cells.iter().zip(widths).map(|(cell, widest)| {
+            cell.clone() + &" ".repeat(widest.saturating_sub(width(cell)) + 2)
+        });
+        text += (padded.collect::<String>() + message).trim_end();
+        text.push('\n');
+    }
+    text
+}

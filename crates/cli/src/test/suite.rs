@@ -1,0 +1,252 @@
+//! From the results of one suite, of any kind, to its report.
+
+use std::path::Path;
+
+use healthpad_ide::suites::{self, ActionCase, ActionTested, CaseRun, Kind};
+use healthpad_ide::{
+    Caveat, Diagnostic, Expected, Files, Ide, Outcome, Plan, SystemInfo, Tested, TextFile, systems,
+};
+use serde_json::{Value, json};
+
+use super::find::SuiteFile;
+use super::report::{CaseReport, InputError, Mark, State, SuiteReport};
+use super::{Args, show};
+use crate::disk::{Disk, rewrite};
+use crate::render::{self, block};
+use crate::{actions, json};
+
+/// `now` is the clock of the cases that have none, in Unix seconds.
+pub fn report(file: &SuiteFile, args: &Args, now: i64) -> SuiteReport {
+    let mut report = SuiteReport {
+        name: file.shown.to_string_lossy().into_owned(),
+        ..SuiteReport::default()
+    };
+    let done = match file.kind {
+        Kind::Health(system) => HealthSuite {
+            system,
+            file,
+            args,
+            now,
+        }
+        .run(&mut report),
+        Kind::Actions => {
+            let selects = |title: &str| args.selects(file, title);
+            let results = Ide::whole().test_actions((&Disk, &file.real), now, selects);
+            let case = |(case, result)| action_case(file, &case, result);
+            results.map(|results| report.cases.extend(results.into_iter().map(case)))
+        }
+    };
+    report.error = done.err().map(|error| file.input_error(&error));
+    report
+}
+
+struct HealthSuite<'a> {
+    system: &'static SystemInfo,
+    file: &'a SuiteFile,
+    args: &'a Args,
+    now: i64,
+}
+
+impl HealthSuite<'_> {
+    /// A suite that cannot be updated fails with its cases in the report.
+    fn run(&self, report: &mut SuiteReport) -> Result<(), Diagnostic> {
+        let HealthSuite {
+            system,
+            file,
+            args,
+            now,
+        } = *self;
+        let plan = Plan {
+            now,
+            counts_coverage: args.coverage || args.lcov.is_some(),
+            patience: None,
+        };
+        let selects = |fixture: &str| args.selects(file, fixture);
+        let suite = Ide::whole().test(system, (&Disk, &file.real), plan, selects)?;
+        let updated = args.update.then(|| suite.updated()).flatten();
+        let written = updated.map_or(Ok(()), |text| rewrite(&file.path(), &text?));
+
+        let is_updated = args.update && written.is_ok();
+        let case = |run| self.case(run, &suite.file, is_updated);
+        report.cases = suite.cases.iter().map(case).collect();
+        let mark = |warning: Diagnostic| Mark {
+            file: file.name_of(&warning.file),
+            line: warning.line(),
+            text: warning.message,
+        };
+        report.warnings = suite.warnings.into_iter().map(mark).collect();
+        report.coverage = suite.coverage.map(|coverage| (self.own_check(), coverage));
+        if system != systems::default() {
+            report.name += &format!(" ({})", system.name);
+        }
+        written
+    }
+
+    fn case(&self, run: &CaseRun, suite: &TextFile, is_updated: bool) -> CaseReport {
+        let case = &run.case;
+        let health = |label, it: &Expected| show::health(label, &it.status, &it.message);
+        let at_case = |text| Mark {
+            file: self.file.name_of(suite.name()),
+            line: Some(suite.locate(case.span.clone()).line),
+            text,
+        };
+        let mut link = None;
+        let (state, details) = match &run.result {
+            Ok(tested) => {
+                let state = match suites::new_verdict(run) {
+                    _ if run.passed() => State::Passed,
+                    Some(new) if is_updated => {
+                        State::Updated(health("was", &case.expected) + &health("is", &new))
+                    }
+                    _ => {
+                        link = self.args.link.then(|| self.link(run)).flatten();
+                        let mark = at_case(health("expected", &case.expected));
+                        State::Failed(self.failure(mark, tested, link.as_deref()))
+                    }
+                };
+                (state, self.for_programs(tested))
+            }
+            Err(error) => {
+                let InputError { mark, json } = self.file.input_error(error);
+                // A file that is not there has no line to mark.
+                let is_there = Path::new(&error.file).is_file();
+                let mark = if is_there { mark } else { at_case(mark.text) };
+                (State::Unreadable(mark), json)
+            }
+        };
+        let system =
+            (self.system != systems::default()).then(|| json!({ "system": self.system.id }));
+        let test = json!({
+            "inputPath": case.input_path,
+            "ok": state.failure().is_none(),
+            "expected": case.expected,
+            "link": link,
+        });
+        let suite = json!({ "suite": self.file.shown.to_string_lossy() });
+        let notes = run.result.iter().flat_map(|tested| self.notes(tested));
+        CaseReport {
+            name: case.input_path.clone(),
+            state,
+            json: json::merge([suite, system.into(), test, details]),
+            notes: notes
+                .map(|note| format!("{} {note}", case.input_path))
+                .collect(),
+        }
+    }
+
+    /// Adds what happened to what was expected. An error of a script is marked in the script.
+    fn failure(&self, mut mark: Mark, tested: &Tested, link: Option<&str>) -> Mark {
+        let outcome = &tested.report.outcome;
+        match (outcome, &tested.check_file, tested.actual()) {
+            (Outcome::ScriptError(error), Some(script), _) => {
+                let source = Disk.read(script.as_ref()).unwrap_or_default();
+                (mark.file, mark.line) = (self.file.name_of(script), error.line);
+                mark.text += &render::script_error(error, &mark.file, &source);
+            }
+            (.., Ok(actual)) => {
+                mark.text += &show::health("actual", &actual.status, &actual.message)
+            }
+            (.., Err(cause)) => mark.text += &block("error: ", &cause),
+        }
+        let note = outcome.verdict().and_then(|it| it.note.as_deref());
+        mark.text += &block("note: ", note.unwrap_or_default());
+        mark.text += &block("print: ", &tested.report.output);
+        mark.text += &block("open: ", link.unwrap_or_default());
+        mark
+    }
+
+    fn for_programs(&self, tested: &Tested) -> Value {
+        let report = &tested.report;
+        match (&tested.check_file, tested.actual()) {
+            (Some(script), _) => {
+                let context = json!({
+                    "script": self.file.name_of(script),
+                    "pendingDeletion": tested.has(Caveat::PendingDeletion),
+                    "needsOpenLibs": tested.has(Caveat::NeedsOpenLibs),
+                    "dependsOnClock": tested.has(Caveat::DependsOnClock),
+                    "output": report.output,
+                    "readClock": report.read_clock,
+                });
+                json::merge([json::outcome(&report.outcome), context])
+            }
+            (None, Ok(Expected { status, message })) => {
+                json!({ "status": status, "message": message, "health": report.outcome.status() })
+            }
+            (None, Err(cause)) => json!({ "status": null, "message": cause, "error": cause }),
+        }
+    }
+
+    /// None for files past a link's limits.
+    fn link(&self, run: &CaseRun) -> Option<String> {
+        let workspace = suites::workspace_for(self.system, (&Disk, &self.file.real), run, self.now);
+        self.args.site.link(&workspace?).ok()
+    }
+
+    fn notes(&self, tested: &Tested) -> impl Iterator<Item = String> {
+        let script = tested
+            .check_file
+            .as_ref()
+            .map(|file| self.file.name_of(file));
+        let other = script.filter(|script| *script != self.own_check());
+        let elsewhere = other.map(|script| format!("is of a kind that {script} judges."));
+        elsewhere.into_iter().chain(tested.notes())
+    }
+
+    fn own_check(&self) -> String {
+        let name = self.system.check_file().unwrap_or_default();
+        self.file.name_of(self.file.real.join(name))
+    }
+}
+
+fn action_case(
+    file: &SuiteFile,
+    case: &ActionCase,
+    result: Result<ActionTested, Diagnostic>,
+) -> CaseReport {
+    let (state, details) = match &result {
+        Ok(tested) => {
+            let failure = tested.failure.as_deref();
+            let details = json!({
+                "differences": tested.differences,
+                "notes": tested.notes,
+                "output": tested.output,
+            });
+            let error = failure.map(|failure| json::action_error(&failure.error));
+            let state = match tested.passed() {
+                true => State::Passed,
+                false => State::Failed(action_failure(file, tested)),
+            };
+            (state, json::merge([details, error.into()]))
+        }
+        Err(error) => {
+            let InputError { mark, json } = file.input_error(error);
+            (State::Unreadable(mark), json)
+        }
+    };
+    let test = json!({
+        "suite": file.shown.to_string_lossy(),
+        "inputPath": case.input_path,
+        "action": case.action(),
+        "ok": state.failure().is_none(),
+    });
+    let name = case.title();
+    let notes = result.iter().flat_map(|tested| &tested.notes);
+    CaseReport {
+        notes: notes.map(|note| format!("{name}: {note}")).collect(),
+        name,
+        state,
+        json: json::merge([test, details]),
+    }
+}
+
+fn action_failure(file: &SuiteFile, tested: &ActionTested) -> Mark {
+    let failure = tested.failure.as_ref();
+    let error = failure.map(|failure| actions::show::failure(failure, |path| file.name_of(path)));
+    Mark {
+        file: file.name_of(file.path()),
+        line: None,
+        text: error.unwrap_or_default()
+            + &block("", &tested.differences.join("\n"))
+            + &block("print: ", &tested.output),
+    }
+}

@@ -1,0 +1,4 @@
+mod folder;
+mod link;
+mod paste;
+mod secrets;

@@ -1,0 +1,225 @@
+//! Checks in a configuration: listed, exported, and saved back.
+
+use std::path::Path;
+
+use healthpad_argo::config::{self, Config};
+pub use healthpad_argo::config::{Draft, Form, Target, export};
+use healthpad_argo::{Lookup, SCRIPT_FILE};
+use healthpad_check::Files;
+use healthpad_document::recognise::is_yaml;
+use healthpad_document::{ConfigCheck, Workspace};
+use healthpad_manifest::{Diagnostic, Identity, TextFile, first_document};
+use serde::{Deserialize, Serialize};
+
+use crate::resources::Resources;
+use crate::{Ide, Question};
+
+/// What a configuration file holds.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Overview {
+    pub form: Option<Form>,
+    pub checks: Vec<ConfigCheck>,
+    /// The position of the check that is most likely wanted: the one meant for the resource on show.
+    pub suggested: usize,
+    /// The errors first. With any of those, Argo CD loads no entry at all.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// What became of a check that was written into a configuration.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Saved {
+    pub key: String,
+    pub is_changed: bool,
+    /// As the file now has it, unless the file has no place for it.
+    pub open_libs: bool,
+    pub notice: Option<String>,
+}
+
+impl Ide {
+    /// Reads the open configuration as it is, without the workspace's script.
+    pub fn overview(self, workspace: &Workspace) -> Overview {
+        let mut lookup = Lookup::new(Config::of_files(workspace.configuration().as_slice()), None);
+        let listed = lookup.config.entries.iter().filter_map(|entry| {
+            Some(ConfigCheck {
+                key: entry.key.clone(),
+                script: entry.health.as_ref()?.value.text().into(),
+                open_libs: entry.open_libs(),
+            })
+        });
+        let checks: Vec<_> = listed.collect();
+        let read = Resources::on_show(workspace);
+        let suggested = read.items.iter().flatten().find_map(|resource| {
+            let route = lookup.route(&Identity::of(resource.value()));
+            let keys = route.candidates.iter().map(|candidate| &candidate.key);
+            let mut keys = keys.chain(route.near_misses.iter().map(|miss| &miss.key));
+            keys.find_map(|key| checks.iter().position(|check| check.key == *key))
+        });
+        let config = lookup.config;
+        let warnings = config.review().into_iter().map(Diagnostic::as_warning);
+        Overview {
+            form: config.form,
+            suggested: suggested.unwrap_or(0),
+            diagnostics: config.faults.into_iter().chain(warnings).collect(),
+            checks,
+        }
+    }
+
+    /// The script's key, and the script as each kind of file for Argo CD.
+    pub fn export(self, question: &Question) -> Result<(String, Vec<(Target, String)>), String> {
+        let drafts = [self.draft_to_write(question)?];
+        let targets = [
+            Target::ConfigMap,
+            Target::Helm,
+            Target::Kustomize,
+            Target::Operator,
+        ];
+        let forms = targets.map(|target| Ok((target, export(&drafts, target)?)));
+        let forms = forms.into_iter().collect::<Result<_, Diagnostic>>();
+        Ok((
+            drafts[0].key.clone(),
+            forms.map_err(|error| error.to_string())?,
+        ))
+    }
+
+    /// The open configuration's text with the script written into it.
+    pub fn save(self, question: &Question) -> Result<(String, Saved), String> {
+        let file = open_config(&question.workspace)?;
+        let draft = self.draft_to_write(question)?;
+        let (text, mut saved) =
+            save(file.name(), file.text(), &draft).map_err(|error| error.to_string())?;
+        saved.open_libs |= opens_libs(file.name(), &text, &draft.key);
+        Ok((text, saved))
+    }
+
+    /// The open configuration's text with an entry's key changed.
+    pub fn rename_entry(
+        self,
+        workspace: &Workspace,
+        from: &str,
+        to: &str,
+    ) -> Result<String, String> {
+        let file = open_config(workspace)?;
+        let refusal =
+            || "The key cannot be changed safely here. Edit it under Configuration.".into();
+        config::rename(file.name(), file.text(), from, to).ok_or_else(refusal)
+    }
+
+    fn draft_to_write(self, question: &Question) -> Result<Draft, String> {
+        let workspace = &question.workspace;
+        let read = Resources::on_show(workspace);
+        let setup = question.in_cluster(workspace.system(), read.file.name(), &read.items);
+        let key = self
+            .script_key(&setup, &read.items)
+            .filter(|key| !key.is_empty());
+        let key = key.ok_or(match workspace.has_script() {
+            true => "Paste a resource first: its `apiVersion` and `kind` give the check its key.",
+            false => "There is no script yet.",
+        })?;
+        Ok(Draft {
+            key,
+            script: workspace.text(Workspace::SCRIPT).into(),
+            open_libs: workspace.settings.open_libs,
+        })
+    }
+}
+
+/// A configuration's text with some checks written into it. Libraries that are open there stay so.
+pub fn save_all(file: &TextFile, drafts: &[Draft]) -> Result<(String, Vec<Saved>), Diagnostic> {
+    let (name, mut text, mut results) = (file.name(), file.text().to_owned(), Vec::new());
+    for draft in drafts {
+        let draft = Draft {
+            open_libs: draft.open_libs || opens_libs(name, &text, &draft.key),
+            ..draft.clone()
+        };
+        let (after, saved) = save(name, &text, &draft).map_err(|error| error.in_file(name))?;
+        results.push(saved);
+        text = after;
+    }
+    Ok((text, results))
+}
+
+fn save(name: &str, text: &str, draft: &Draft) -> Result<(String, Saved), Diagnostic> {
+    let written = config::save(name, text, draft)?;
+    let saved = Saved {
+        key: draft.key.clone(),
+        is_changed: written.text != text,
+        open_libs: draft.open_libs,
+        notice: written.notice,
+    };
+    Ok((written.text, saved))
+}
+
+fn opens_libs(name: &str, text: &str, key: &str) -> bool {
+    let config = Config::read(name, text);
+    config.entry(key).is_some_and(|entry| entry.open_libs())
+}
+
+fn open_config(workspace: &Workspace) -> Result<TextFile, String> {
+    Ok(workspace
+        .configuration()
+        .ok_or("No configuration is open.")?)
+}
+
+/// The checks in one file. `key` names a script's kind, or picks one of a configuration's checks.
+pub fn checks_in(file: &TextFile, key: Option<&str>) -> Result<Vec<Draft>, Diagnostic> {
+    // To Lua a line end is a line end, and YAML can keep a CR only by quoting the whole script.
+    let text = file.text().replace("\r\n", "\n");
+    let is_script = !is_yaml(file.name());
+    if let Some(key) = key.filter(|_| is_script) {
+        return Ok(vec![Draft {
+            key: key.into(),
+            script: text,
+            open_libs: false,
+        }]);
+    }
+    let config = Config::read(file.name(), &text);
+    match config.faults.first() {
+        Some(_) if is_script => {
+            let message = "Say which kind this script checks, as in --key example.com/Widget.";
+            return Err(file.error(None, message));
+        }
+        Some(fault) => return Err(fault.clone()),
+        None => {}
+    }
+    let entries = config
+        .entries
+        .iter()
+        .filter(|entry| key.is_none_or(|key| key == entry.key));
+    let drafts = entries.filter_map(|entry| {
+        Some(Draft {
+            key: entry.key.clone(),
+            script: entry.script()?.text().into(),
+            open_libs: entry.open_libs(),
+        })
+    });
+    let drafts: Vec<_> = drafts.collect();
+    match drafts.is_empty() {
+        true => Err(file.error(None, "This holds no such health check.")),
+        false => Ok(drafts),
+    }
+}
+
+/// The key of a `health.lua` in `<group>/<Kind>`, or else the kind of its first fixture.
+/// `script` is its path from the root.
+pub fn key_of_folder(files: &dyn Files, script: &Path) -> Option<String> {
+    let script = Some(script).filter(|script| script.ends_with(SCRIPT_FILE))?;
+    let folder = script.parent()?;
+    let name = |folder: &Path| Some(folder.file_name()?.to_str()?.replace('_', "*"));
+    let (kind, group) = (
+        name(folder)?,
+        folder.parent().and_then(name).unwrap_or_default(),
+    );
+    if group.contains('.')
+        && !group.starts_with('.')
+        && kind.starts_with(|c: char| c.is_uppercase() || c == '*')
+    {
+        return Some(format!("{group}/{kind}"));
+    }
+    let fixtures = folder.join("testdata");
+    let mut names = files.list(&fixtures);
+    names.sort();
+    names.iter().find_map(|name| {
+        let fixture = first_document(&files.read(&fixtures.join(name)).ok()?).ok()?;
+        Some(Identity::of(fixture.value()).group_kind()).filter(|key| !key.is_empty())
+    })
+}

@@ -1,0 +1,95 @@
+//! The verdict of one script on one resource, which is all that the page's first download can give.
+//!
+//! It is what [`Ide::verdict`](crate::Ide::verdict) says then, without linking anything else.
+
+use healthpad_argo::system::BareScript;
+use healthpad_check::subjects::Item;
+use healthpad_check::{Check, Options, Report};
+use healthpad_document::Workspace;
+use healthpad_manifest::{Resource, TextFile, resources};
+use serde::{Deserialize, Serialize};
+
+use crate::Shown;
+
+/// A larger text is left to the worker that has to read it anyway. That halves the memory.
+const LARGEST_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Request {
+    pub script: String,
+    pub resource_file: String,
+    /// YAML or JSON.
+    pub resource: String,
+    pub open_libs: bool,
+    /// In Unix seconds.
+    pub now: i64,
+}
+
+impl Request {
+    /// None if the verdict takes more. Only an answer tells that a text holds several resources.
+    pub fn of(workspace: &Workspace, real_time: i64) -> Option<Request> {
+        let file = workspace.shown_resource();
+        let is_enough = workspace.settings.system.is_none()
+            && !workspace.needs_lookup()
+            && workspace.file(file).len() <= LARGEST_BYTES;
+        is_enough.then(|| Request {
+            script: workspace.text(Workspace::SCRIPT).into(),
+            resource_file: file.into(),
+            resource: workspace.text(file).into(),
+            open_libs: workspace.settings.open_libs,
+            now: workspace.settings.now.unwrap_or(real_time),
+        })
+    }
+}
+
+/// Answers one request after another. It does not read the same resource twice running.
+#[derive(Default)]
+pub struct Evaluator(Option<Reading>);
+
+struct Reading {
+    file: TextFile,
+    first: Item,
+    has_more: bool,
+}
+
+impl Evaluator {
+    /// With [`Shown::has_more`], the report is on the first resource, and the lookup has the last word.
+    pub fn evaluate(&mut self, request: Request) -> Shown {
+        let script = TextFile::new(Workspace::SCRIPT, request.script);
+        let script = match BareScript::new(script, request.open_libs) {
+            Ok(script) => script,
+            Err(cause) => return Shown::of(Report::refused(cause)),
+        };
+        let file = TextFile::new(request.resource_file, request.resource);
+        self.0
+            .take_if(|last| (last.file.name(), last.file.text()) != (file.name(), file.text()));
+        let Reading {
+            file,
+            first,
+            has_more,
+        } = self.0.get_or_insert_with(|| Reading::of(file));
+        let report = match first {
+            Ok(first) => script.run(
+                &[Resource::written(first, file)],
+                Options::at(request.now).explained(),
+            ),
+            Err(cause) => Report::refused(cause.clone().in_file(file.name())),
+        };
+        Shown {
+            has_more: *has_more,
+            ..Shown::of(report)
+        }
+    }
+}
+
+impl Reading {
+    fn of(file: TextFile) -> Reading {
+        let mut items = resources(file.text());
+        let first = items.next().expect("a text has a resource or an error");
+        Reading {
+            has_more: first.is_ok() && items.next().is_some(),
+            first,
+            file: file.clone(),
+        }
+    }
+}

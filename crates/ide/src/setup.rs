@@ -1,0 +1,268 @@
+//! Which check judges a resource, and under which settings.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use healthpad_check::subjects::Item;
+use healthpad_check::{Check, Cluster, Files, Sources, SystemInfo};
+use healthpad_document::{Folder, NO_ENTRY, Workspace};
+use healthpad_manifest::{Diagnostic, Document, Identity, TextFile};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::Ide;
+use crate::resources::first_of;
+
+/// All that an answer on the page depends on.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    pub workspace: Workspace,
+    /// The scripts of the catalogue in use. Only what goes through the lookup needs them.
+    pub bundled: Option<Folder>,
+    /// In Unix seconds. The workspace's own clock overrides it.
+    pub real_time: i64,
+    /// Whether the script is still an example's, and so not meant for a built-in kind.
+    pub is_example: bool,
+}
+
+/// A check, and all that it runs under.
+#[derive(Clone)]
+pub struct Setup {
+    pub system: &'static SystemInfo,
+    /// The user's own.
+    pub check: Option<TextFile>,
+    pub scope: Scope,
+    pub configuration: Vec<TextFile>,
+    pub bundled: Option<Folder>,
+    /// Lua's `useOpenLibs`. None leaves it as the configuration has it.
+    pub open_libs: Option<bool>,
+    /// In Unix seconds.
+    pub now: i64,
+}
+
+/// Which resources the user's own check judges. A system with a lookup leaves the others to that.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Everything,
+    /// Those of this key of argocd-cm.
+    Entry(String),
+    Nothing,
+    /// Those of the kind that it seems to be for.
+    LikelyKind,
+    /// The same but, among several, never a kind that is part of Kubernetes.
+    LikelyCustomKind,
+}
+
+pub(crate) struct Loaded<'a> {
+    pub check: Box<dyn Check + 'a>,
+    /// The key that the user's own check stands for in the lookup.
+    pub key: Option<String>,
+}
+
+impl Loaded<'_> {
+    /// Whether the lookup gives a resource to the user's own check.
+    pub fn is_for(&self, resource: &Identity) -> bool {
+        let route = self.check.route(resource);
+        let winner = route.as_ref().and_then(|route| route.winner());
+        winner.is_some_and(|winner| Some(&winner.key) == self.key.as_ref())
+    }
+}
+
+impl Question {
+    pub fn new(workspace: Workspace, real_time: i64) -> Question {
+        Question {
+            workspace,
+            real_time,
+            ..Question::default()
+        }
+    }
+
+    /// The time that checks see.
+    pub fn now(&self) -> i64 {
+        self.workspace.settings.now.unwrap_or(self.real_time)
+    }
+
+    /// The check on show, for every resource. None for a system that this release lacks.
+    pub(crate) fn bare(&self) -> Option<Setup> {
+        let is_known = self.workspace.unknown_system().is_none();
+        is_known.then(|| self.bare_of(self.workspace.system()))
+    }
+
+    pub(crate) fn bare_of(&self, system: &'static SystemInfo) -> Setup {
+        let check = system
+            .check_file()
+            .map(|file| self.workspace.text_file(file));
+        Setup {
+            open_libs: Some(self.workspace.settings.open_libs),
+            ..Setup::bare(system, check, self.now())
+        }
+    }
+
+    /// The same as a cluster would have it, with the script saved for its kind among those of `file`.
+    pub(crate) fn in_cluster(
+        &self,
+        system: &'static SystemInfo,
+        file: &str,
+        items: &[Item],
+    ) -> Setup {
+        let bare = self.bare_of(system);
+        if !system.features.lookup {
+            return bare;
+        }
+        Setup {
+            scope: self.scope(file, &kinds(items)),
+            configuration: Vec::from_iter(self.workspace.configuration()),
+            bundled: self.bundled.clone(),
+            ..bare
+        }
+    }
+
+    fn scope(&self, file: &str, kinds: &[String]) -> Scope {
+        let workspace = &self.workspace;
+        let is_usable = |key: &String| {
+            workspace.config_file().is_some() || kinds.len() > 1 && kinds.contains(key)
+        };
+        match &workspace.settings.entry {
+            Some(key) if key == NO_ENTRY && kinds.len() > 1 => return Scope::Nothing,
+            Some(key) if is_usable(key) => return Scope::Entry(key.clone()),
+            _ if !workspace.has_script() => return Scope::Nothing,
+            _ => {}
+        }
+        let other_case = workspace.resource_names().find(|name| *name != file);
+        let other_case = other_case.and_then(|name| first_of(workspace, name));
+        match other_case.map(|resource| Identity::of(&resource).group_kind()) {
+            Some(kind) if kinds.contains(&kind) => Scope::Entry(kind),
+            None if !self.is_example => Scope::LikelyKind,
+            _ => Scope::LikelyCustomKind,
+        }
+    }
+}
+
+impl Setup {
+    pub fn bare(system: &'static SystemInfo, check: Option<TextFile>, now: i64) -> Setup {
+        Setup {
+            system,
+            check,
+            scope: Scope::Everything,
+            configuration: Vec::new(),
+            bundled: None,
+            open_libs: None,
+            now,
+        }
+    }
+
+    /// The text of one of its files, to quote from.
+    pub fn text_of(&self, name: &str) -> Option<TextFile> {
+        let mut given = self.check.iter().chain(&self.configuration);
+        let given = given.find(|file| file.name() == name).cloned();
+        given.or_else(|| Files::open(self.bundled.as_ref()?, name.as_ref()).ok())
+    }
+
+    /// Whether choosing the check takes a look at all the resources.
+    pub(crate) fn guesses(&self) -> bool {
+        self.check.is_some() && matches!(self.scope, Scope::LikelyKind | Scope::LikelyCustomKind)
+    }
+
+    pub(crate) fn bundled_files(&self) -> Option<&dyn Files> {
+        self.bundled.as_ref().map(|files| files as &dyn Files)
+    }
+}
+
+impl Ide {
+    /// The system that a file is a check of, by its name or else by its content.
+    pub fn system_of(self, check: &TextFile) -> &'static SystemInfo {
+        let name = check.name().rsplit(['/', '\\']).next();
+        let mut all = healthpad_systems::ALL.iter().copied();
+        let by_content = || healthpad_systems::recognise(check.text());
+        all.find(|system| system.check_file() == name)
+            .or_else(|| by_content().filter(|_| !check.name().ends_with(".lua")))
+            .unwrap_or(healthpad_systems::default())
+    }
+
+    /// The check for some resources.
+    pub(crate) fn load<'a>(
+        self,
+        setup: &'a Setup,
+        items: &[Item],
+    ) -> Result<Loaded<'a>, Diagnostic> {
+        let key = self.script_key(setup, items);
+        let cluster = (setup.scope != Scope::Everything).then(|| Cluster {
+            configuration: &setup.configuration,
+            bundled: setup.bundled_files(),
+            key: key.clone(),
+        });
+        let sources = Sources {
+            check: setup.check.clone(),
+            open_libs: setup.open_libs,
+            cluster,
+        };
+        let check = self.system(setup.system).load(sources)?;
+        Ok(Loaded { check, key })
+    }
+
+    /// The user's own check, for every resource.
+    pub(crate) fn load_bare(self, setup: &Setup) -> Result<Box<dyn Check>, Diagnostic> {
+        self.system(setup.system).load(Sources {
+            open_libs: setup.open_libs,
+            ..Sources::bare(setup.check.clone())
+        })
+    }
+
+    pub(crate) fn script_key(self, setup: &Setup, items: &[Item]) -> Option<String> {
+        match &setup.scope {
+            Scope::Entry(key) => Some(key.clone()),
+            _ if setup.guesses() => self.likely_kind(setup, items),
+            _ => None,
+        }
+    }
+
+    /// The only kind or else, custom kinds first, the one with most of the words that the check names.
+    fn likely_kind(self, setup: &Setup, items: &[Item]) -> Option<String> {
+        let mut kinds = kinds(items);
+        let is_custom = |kind: &String| {
+            let group = kind.rsplit_once('/').map_or("", |(group, _)| group);
+            group.contains('.') && !group.ends_with(".k8s.io")
+        };
+        let only_custom = setup.scope == Scope::LikelyCustomKind || kinds.iter().any(is_custom);
+        if kinds.len() > 1 && only_custom {
+            kinds.retain(is_custom);
+        }
+        if kinds.len() < 2 {
+            return kinds.pop();
+        }
+        let named = self
+            .load_bare(setup)
+            .map(|check| check.literals(&Value::Null).strings);
+        let named = named.unwrap_or_default();
+        let mut found = HashMap::<_, BTreeSet<_>>::new();
+        for resource in items.iter().flatten().map(Document::value) {
+            let found = found
+                .entry(Identity::of(resource).group_kind())
+                .or_default();
+            each_word(resource, &mut |word| found.extend(named.get(word)));
+        }
+        kinds.into_iter().rev().max_by_key(|kind| found[kind].len())
+    }
+}
+
+/// As `group/Kind`, in order and each once.
+pub(crate) fn kinds(items: &[Item]) -> Vec<String> {
+    let mut seen = HashSet::new();
+    let resources = items.iter().flatten();
+    let kinds = resources.map(|resource| Identity::of(resource.value()).group_kind());
+    kinds.filter(|kind| seen.insert(kind.clone())).collect()
+}
+
+/// Visits every key and every string.
+fn each_word(value: &Value, visit: &mut impl FnMut(&str)) {
+    match value {
+        Value::String(text) => visit(text),
+        Value::Array(items) => items.iter().for_each(|item| each_word(item, visit)),
+        Value::Object(fields) => {
+            for (key, field) in fields {
+                visit(key);
+                each_word(field, visit);
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,239 @@
+//! The verdict on each resource of a file, and on the one on show.
+
+use healthpad_check::explanation::Explanation;
+use healthpad_check::subjects::{self, Item};
+use healthpad_check::table::{Row, Table};
+use healthpad_check::timeline::Timeline;
+use healthpad_check::{Check, Form, Options, Outcome, Report};
+use healthpad_manifest::{Diagnostic, Location, Path, Resource, TextFile, resources};
+use serde::{Deserialize, Serialize};
+
+use crate::resources::Resources;
+use crate::setup::{Loaded, kinds};
+use crate::{Ide, Question, Scope, Setup};
+
+/// One of the verdicts on a file.
+pub struct Judged {
+    /// Counts from 0.
+    pub item: usize,
+    /// Where the resource, or what is wrong with it, starts.
+    pub start: Location,
+    pub report: Report,
+    /// For a run without the lookup that is explained, and read the clock.
+    pub timeline: Option<Timeline>,
+}
+
+/// The verdict on the resource on show.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shown {
+    /// Its places are in the workspace's files.
+    pub report: Report,
+    /// The position of its resource in the file.
+    pub item: usize,
+    /// Whether the file holds resources with verdicts of their own.
+    pub has_more: bool,
+    /// The key that the workspace's script stands for, if the lookup took part.
+    pub script_key: Option<String>,
+}
+
+/// Every resource of the file on show.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Survey {
+    pub table: Table,
+    pub kinds: Vec<String>,
+    /// The key that the workspace's script stands for.
+    pub script_key: Option<String>,
+}
+
+impl Judged {
+    pub fn row(&self) -> Row {
+        Row::of(self.item, &self.start, &self.report)
+    }
+}
+
+impl Ide {
+    /// What is wrong with the configuration, and the verdicts, each made when it is asked for.
+    /// There is always at least one.
+    pub fn judge<'a>(
+        self,
+        setup: &'a Setup,
+        file: &'a TextFile,
+        explain: bool,
+        form: Form,
+    ) -> Result<(Vec<Diagnostic>, impl Iterator<Item = Judged> + 'a), Diagnostic> {
+        let read: Vec<_> = match setup.guesses() {
+            true => resources(file.text()).collect(),
+            false => Vec::new(),
+        };
+        let check = self.load(setup, &read)?.check;
+        let groups = match setup.guesses() {
+            true => Box::new(read.into_iter().map(|item| vec![item])),
+            false => subjects::of(setup.system, &*check, file),
+        };
+        let options = Options {
+            now: setup.now,
+            explain,
+            form: Some(form),
+        };
+        let diagnostics = check.diagnostics();
+        let judge = move |(item, group): (usize, Vec<Item>)| {
+            let report = subjects::judge(&*check, &group, file, options);
+            let is_timed = explain && report.read_clock && report.provenance.is_none();
+            Judged {
+                item,
+                start: start_of(group.first(), file),
+                timeline: is_timed
+                    .then(|| timeline(&*check, group.first()?, options.now))
+                    .flatten(),
+                report,
+            }
+        };
+        Ok((diagnostics, groups.enumerate().map(judge)))
+    }
+
+    pub fn verdict(self, question: &Question) -> Shown {
+        let workspace = &question.workspace;
+        let (read, system) = (Resources::on_show(workspace), workspace.system());
+        let setup = setup_on_show(question, &read);
+        let loaded = match workspace.unknown_system() {
+            Some(sentence) => Err(Diagnostic::new(sentence)),
+            None => self.load(&setup, &read.items),
+        };
+        let Loaded {
+            check,
+            key: script_key,
+        } = match loaded {
+            Ok(loaded) => loaded,
+            Err(cause) => return Shown::of(Report::refused(cause)),
+        };
+        let options = Options {
+            form: Some(Form::Sections),
+            ..Options::at(setup.now).explained()
+        };
+        let is_alone = subjects::are_none(&*check, &read.file);
+        let shown = if is_alone {
+            0..0
+        } else {
+            read.subjects(system)
+        };
+        let has_more = !is_alone && shown.len() < read.items.len();
+        let mut report = subjects::judge(&*check, &read.items[shown], &read.file, options);
+        match report.provenance.as_ref().map(|found| found.is_own) {
+            Some(true) => self.place_in_own_script(&mut report, &setup),
+            Some(false) => drop_places(&mut report),
+            None => {}
+        }
+        Shown {
+            report,
+            item: read.position(),
+            has_more,
+            script_key,
+        }
+    }
+
+    /// Judges every resource on show. `progress` hears how many are done, and of how many.
+    pub fn survey(self, question: &Question, mut progress: impl FnMut(usize, usize)) -> Survey {
+        let read = Resources::on_show(&question.workspace);
+        let setup = setup_on_show(question, &read);
+        let (check, script_key) = match self.load(&setup, &read.items) {
+            Ok(Loaded { check, key }) => (Ok(check), key),
+            Err(cause) => (Err(cause), None),
+        };
+        let row = |(at, item): (usize, &Item)| {
+            progress(at, read.items.len());
+            let report = match &check {
+                Ok(check) => subjects::judge(
+                    &**check,
+                    &read.items[at..=at],
+                    &read.file,
+                    Options::at(setup.now),
+                ),
+                Err(cause) => Report::refused(cause.clone()),
+            };
+            Row::of(at, &start_of(Some(item), &read.file), &report)
+        };
+        Survey {
+            table: Table::of(read.items.iter().enumerate().map(row).collect()),
+            kinds: kinds(&read.items),
+            script_key,
+        }
+    }
+
+    /// When the verdict on show will change, as a sentence. None if its check does not read the clock.
+    pub fn look_ahead(self, question: &Question) -> Option<String> {
+        let read = Resources::on_show(&question.workspace);
+        let setup = setup_on_show(question, &read);
+        let check = self.load(&setup, &read.items).ok()?.check;
+        let timeline = Timeline::of(&*check, Resource::bare(read.shown().ok()?), setup.now)?;
+        Some(timeline.in_words(setup.system))
+    }
+
+    /// A script past a limit is reported at its place in the configuration, which is not the pane's.
+    fn place_in_own_script(self, report: &mut Report, setup: &Setup) {
+        if let Outcome::Refused(cause) = &mut report.outcome
+            && let Err(own) = self.load_bare(setup)
+        {
+            *cause = own;
+        }
+    }
+}
+
+impl Shown {
+    pub(crate) fn of(report: Report) -> Shown {
+        Shown {
+            report,
+            item: 0,
+            has_more: false,
+            script_key: None,
+        }
+    }
+}
+
+/// One script and one resource need no lookup, whatever the resource's kind.
+fn setup_on_show(question: &Question, read: &Resources) -> Setup {
+    let workspace = &question.workspace;
+    let setup = question.in_cluster(workspace.system(), read.file.name(), &read.items);
+    match read.items.len() > 1 || workspace.needs_lookup() {
+        true => setup,
+        false => Setup {
+            scope: Scope::Everything,
+            ..setup
+        },
+    }
+}
+
+fn timeline(check: &dyn Check, item: &Item, now: i64) -> Option<Timeline> {
+    Timeline::of(check, Resource::bare(item.as_ref().ok()?.value()), now)
+}
+
+fn start_of(item: Option<&Item>, file: &TextFile) -> Location {
+    let span = item.and_then(|item| match item {
+        Ok(resource) => resource.value_span(&Path::default()),
+        Err(error) => error.span(),
+    });
+    file.locate(span.unwrap_or_default())
+}
+
+/// Drops every place in a script, since the one that ran is not the one on show.
+fn drop_places(report: &mut Report) {
+    match &mut report.outcome {
+        Outcome::ScriptError(error) => {
+            (error.line, error.span, error.needs_open_libs) = (None, None, false)
+        }
+        Outcome::Refused(cause) => cause.location = None,
+        _ => {}
+    }
+    report.explanation = report.explanation.take().map(|mut explanation| {
+        explanation
+            .reads
+            .iter_mut()
+            .for_each(|read| read.in_check.clear());
+        Explanation {
+            sentence: explanation.sentence,
+            consequence: explanation.consequence,
+            reads: explanation.reads,
+            deciding: explanation.deciding,
+            ..Explanation::default()
+        }
+    });
+}

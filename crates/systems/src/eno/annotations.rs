@@ -1,0 +1,126 @@
+//! Reads Eno's readiness annotations.
+
+use healthpad_manifest::{Diagnostic, Member, Path, Resource, Span, Step, Tree, go};
+use serde_json::Value as Json;
+
+use super::ENVIRONMENT;
+use crate::expressions::reader::{Reader, find};
+use healthpad_cel::Expression;
+
+pub(super) const PREFIX: &str = "eno.azure.io/readiness";
+const GROUP: &str = "eno.azure.io/readiness-group";
+
+#[derive(Default)]
+pub struct Annotations {
+    /// In the order of their names.
+    pub(super) checks: Vec<(String, Expression)>,
+    pub(super) group: Option<i64>,
+    /// Eno's words for the first annotation that it refuses, and a note for each mistake.
+    pub(super) rejection: Option<(String, Vec<Diagnostic>)>,
+    /// Of those that a resource carries.
+    pub(super) comparisons: Vec<(String, Json)>,
+}
+
+/// Of a resource, of its `metadata`, or of the annotations alone.
+pub fn find_annotations(tree: &Tree) -> Vec<Member> {
+    let map = find(tree, &["metadata", "annotations"]).or_else(|| find(tree, &["annotations"]));
+    let mut members = map.as_ref().unwrap_or(tree).members();
+    members.retain(|member| member.key.starts_with(PREFIX));
+    members
+}
+
+impl Annotations {
+    /// None for an empty text.
+    pub fn read(trees: &[Tree], reader: &mut Reader) -> Result<Option<Annotations>, Diagnostic> {
+        let Some(first) = trees.first() else {
+            return Ok(None);
+        };
+        if !first.to_value().is_object() {
+            let message =
+                format!("Eno's checks are annotations. Write the expression after `{PREFIX}: `.");
+            return Err(reader.error(Some(first.span()), message));
+        }
+        let members = trees
+            .iter()
+            .map(find_annotations)
+            .find(|members| !members.is_empty());
+        let mut annotations = Annotations::default();
+        for Member { key, value, .. } in members.unwrap_or_default() {
+            annotations.add(&key, &value.to_value(), Some(value.source_span()), reader)?;
+        }
+        Ok(Some(annotations))
+    }
+
+    pub fn of(resource: Resource) -> Result<Annotations, Diagnostic> {
+        let file = resource.written.map(|(_, file)| file.clone());
+        let mut reader = Reader::new(&ENVIRONMENT, &file.unwrap_or_default());
+        let mut annotations = Annotations::default();
+        let all = resource.value["metadata"]["annotations"]
+            .as_object()
+            .into_iter()
+            .flatten();
+        for (key, value) in all.filter(|(key, _)| key.starts_with(PREFIX)) {
+            let path = Path(
+                ["metadata", "annotations", key]
+                    .map(|key| Step::Key(key.into()))
+                    .into(),
+            );
+            let span = resource
+                .written
+                .and_then(|(document, _)| document.value_span(&path));
+            annotations.add(key, value, span, &mut reader)?;
+        }
+        annotations.comparisons = reader.comparisons;
+        Ok(annotations)
+    }
+
+    fn add(
+        &mut self,
+        key: &str,
+        value: &Json,
+        span: Option<Span>,
+        reader: &mut Reader,
+    ) -> Result<(), Diagnostic> {
+        /// Far more than Kubernetes' 256 KiB of annotations can hold in earnest.
+        const MOST_CHECKS: usize = 1_000;
+        let text = reader.as_string(value, span.clone(), key)?;
+        if key == GROUP {
+            self.group = text.parse().ok();
+            if self.group.is_none() {
+                let message = format!("invalid readiness group value: {}", go::quoted(&text));
+                let note = reader.error(span, &message).with_hint(
+                    "This annotation is no check. It holds a whole number that orders resources.",
+                );
+                self.reject(message, &[note]);
+            }
+            return Ok(());
+        }
+        if self.checks.len() == MOST_CHECKS {
+            return Err(reader.error(
+                span,
+                healthpad_cel::limits::ours("There are more than 1,000 readiness checks"),
+            ));
+        }
+        let expression = reader.compile(text, span, ENVIRONMENT.variables)?;
+        if let Err(rejection) = &expression.program {
+            self.reject(
+                format!("invalid readiness expression: {}", rejection.message),
+                &rejection.causes,
+            );
+        }
+        let name = match &key[PREFIX.len()..] {
+            "" => "default",
+            rest => rest.strip_prefix('-').unwrap_or(key),
+        };
+        let position = self.checks.partition_point(|(other, _)| **other <= *name);
+        self.checks.insert(position, (name.into(), expression));
+        Ok(())
+    }
+
+    fn reject(&mut self, message: String, notes: &[Diagnostic]) {
+        self.rejection
+            .get_or_insert((message, Vec::new()))
+            .1
+            .extend_from_slice(notes);
+    }
+}

@@ -1,0 +1,158 @@
+//! From a system's rules to a check and its reports.
+
+use healthpad_cel::limits::MAX_STEPS;
+use healthpad_cel::{Run, Session};
+use healthpad_check::explanation::Explanation;
+use healthpad_check::probe::{Literals, Probe};
+use healthpad_check::{Check, FULL_RUN, Options, Outcome, Report, Source, Verdict};
+use healthpad_manifest::{Diagnostic, Path, Resource, TextFile, trees};
+use serde_json::Value;
+
+use super::{Detail, Reader, Rules, Ruling, explain, probe, steps};
+
+pub struct Compiled<R> {
+    file: TextFile,
+    rules: R,
+    comparisons: Vec<(String, Value)>,
+}
+
+/// A ruling, with the runs behind it.
+pub struct Evaluation<D> {
+    pub ruling: Ruling<D>,
+    pub session: Session,
+}
+
+impl<R: Rules> Compiled<R> {
+    pub fn read(file: TextFile) -> Result<Self, Diagnostic> {
+        let mut reader = Reader::new(R::ENVIRONMENT, &file);
+        let documents = trees(file.text()).collect::<Result<Vec<_>, _>>();
+        let documents = documents.map_err(|error| error.in_file(file.name()))?;
+        Ok(Compiled {
+            rules: R::read(&documents, &mut reader)?,
+            comparisons: reader.comparisons,
+            file,
+        })
+    }
+
+    /// The error is the report on a run that gave no ruling.
+    pub fn evaluate(
+        &self,
+        subjects: &[Resource],
+        options: Options,
+    ) -> Result<Evaluation<R::Detail>, Box<Report>> {
+        let mut session = Session::new(R::ENVIRONMENT, self.file.clone(), options.explain);
+        match self.rules.judge(subjects, options.now, &mut session) {
+            Ok(ruling) => Ok(Evaluation { ruling, session }),
+            Err(cause) => Err(Box::new(Report {
+                was_stopped: session.context.steps > MAX_STEPS,
+                effort: FULL_RUN,
+                ..Report::refused(cause)
+            })),
+        }
+    }
+}
+
+impl<R: Rules> Check for Compiled<R> {
+    fn run(&self, subjects: &[Resource], options: Options) -> Report {
+        match self.evaluate(subjects, options) {
+            Ok(evaluation) => evaluation.into_report(options, R::REJECTION_KEY),
+            Err(refusal) => *refusal,
+        }
+    }
+
+    fn probe(&self, subjects: &[Resource], now: i64) -> Probe {
+        match self.evaluate(subjects, Options::at(now).explained()) {
+            Ok(evaluation) => probe::of(&evaluation, subjects, R::WAITS_THROUGH_ERRORS),
+            Err(refusal) => Probe::of(&refusal, subjects[0].value),
+        }
+    }
+
+    fn literals(&self, subject: &Value) -> Literals {
+        let mut comparisons = self.rules.comparisons_on(subject);
+        comparisons.extend_from_slice(&self.comparisons);
+        let strings = comparisons.iter().filter_map(|(_, value)| value.as_str());
+        Literals {
+            strings: strings.map(String::from).collect(),
+            comparisons,
+        }
+    }
+
+    fn looks_at(&self, subjects: &[Resource]) -> Vec<usize> {
+        let evaluation = self.evaluate(subjects, Options::default()).ok();
+        let is_judged = |&at: &usize| {
+            let evaluation = evaluation.as_ref();
+            evaluation.is_none_or(|done| !done.runs_on(subjects[at].value).is_empty())
+        };
+        (0..subjects.len()).filter(is_judged).collect()
+    }
+
+    fn own_fields(&self, subject: &Value) -> Vec<Path> {
+        R::own_fields(subject)
+    }
+
+    fn stalls(&self) -> bool {
+        self.rules.stalls()
+    }
+}
+
+impl<D: Detail> Evaluation<D> {
+    pub(super) fn message(&self) -> String {
+        let detail = self.ruling.detail.as_ref();
+        detail.map_or_else(String::clone, Detail::message)
+    }
+
+    pub(super) fn decider(&self) -> Option<&Run> {
+        let runs = &self.session.runs;
+        runs.get(self.ruling.detail.as_ref().ok()?.decider(runs)?)
+    }
+
+    pub(super) fn runs_on(&self, subject: &Value) -> Vec<&Run> {
+        let runs = &self.session.runs;
+        let positions = self
+            .ruling
+            .detail
+            .iter()
+            .flat_map(|detail| detail.runs_on(subject, runs));
+        positions.map(|position| &runs[position]).collect()
+    }
+
+    pub(super) fn effort(&self) -> u64 {
+        self.session.context.steps.saturating_mul(FULL_RUN) / MAX_STEPS
+    }
+
+    fn into_report(self, options: Options, rejection_key: &str) -> Report {
+        let source = match self.ruling.detail {
+            Ok(_) => Source::Script,
+            Err(_) => Source::Rejection,
+        };
+        let verdict = Verdict {
+            own_word: Some(self.ruling.word.clone()),
+            ..Verdict::new(self.ruling.status, self.message(), source)
+        };
+        let traced = options
+            .explain
+            .then(|| explain::of(&self.session, self.decider()));
+        let explanation = traced.unwrap_or_default();
+        let mut warnings = self.session.warnings.iter();
+        let unmarked = warnings.find(|warning| {
+            !explanation
+                .warnings
+                .iter()
+                .any(|marked| marked.location == warning.location)
+        });
+        Report {
+            notice: unmarked.map(Diagnostic::in_full),
+            breakdown: options
+                .form
+                .map(|form| steps::of(&self, form, rejection_key)),
+            effort: self.effort(),
+            explanation: Some(Explanation {
+                sentence: self.ruling.sentence,
+                ..explanation
+            }),
+            subject: self.ruling.subject,
+            diagnostics: [self.session.errors, self.session.warnings].concat(),
+            ..Report::new(Outcome::Verdict(verdict))
+        }
+    }
+}

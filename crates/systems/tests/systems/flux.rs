@@ -1,0 +1,150 @@
+use healthpad_systems::flux::{Assessment, Entries, Status, Step};
+
+use crate::{evaluate, judge, warnings_of};
+
+const CERTIFICATE: &str = "
+apiVersion: certs.example/v1
+kind: Certificate
+metadata: {name: web, namespace: shop, generation: 2}
+status:
+  observedGeneration: 2
+  conditions: [{type: Ready, status: 'True'}]
+";
+
+fn entry(expressions: &str) -> String {
+    format!("- {{apiVersion: certs.example/v2, kind: Certificate, {expressions}}}\n")
+}
+
+fn assess(check: &str, resource: &str) -> Assessment {
+    evaluate::<Entries>(check, resource)
+        .ruling
+        .detail
+        .unwrap()
+        .unwrap()
+}
+
+fn warnings(check: &str, resource: &str) -> String {
+    warnings_of(&judge("flux", check, resource))
+        .iter()
+        .map(|note| note.message.clone() + "\n")
+        .collect()
+}
+
+#[test]
+fn the_first_true_expression_decides() {
+    for (expressions, status, step) in [
+        (
+            "inProgress: 'true', failed: 'true', current: 'true'",
+            Status::InProgress,
+            Step::InProgress,
+        ),
+        (
+            "inProgress: 'false', failed: 'true', current: 'true'",
+            Status::Failed,
+            Step::Failed,
+        ),
+        ("current: 'true'", Status::Current, Step::Current),
+        ("current: 'false'", Status::InProgress, Step::Default),
+        (
+            "failed: status.gone, current: 'true'",
+            Status::Unknown,
+            Step::Failed,
+        ),
+    ] {
+        let assessment = assess(&entry(expressions), CERTIFICATE);
+        assert_eq!(
+            (assessment.status, assessment.decided_by),
+            (status, step),
+            "{expressions}"
+        );
+    }
+}
+
+#[test]
+fn a_stale_status_stops_every_expression() {
+    let assessment = assess(
+        &entry("current: 'true'"),
+        &CERTIFICATE.replace("generation: 2", "generation: 3"),
+    );
+    assert_eq!(assessment.decided_by, Step::ObservedGeneration);
+    assert!(
+        assessment
+            .expressions
+            .iter()
+            .all(|tried| tried.run.is_none())
+    );
+    assert_eq!(
+        assessment.ending.unwrap(),
+        "timeout waiting for: [Certificate/shop/web status: 'InProgress']"
+    );
+}
+
+#[test]
+fn the_entry_for_the_kind_beats_the_one_for_the_group() {
+    let check = "- {apiVersion: certs.example/v1, current: 'false'}\n".to_owned()
+        + &entry("current: 'true'");
+    assert_eq!(assess(&check, CERTIFICATE).entry, 1);
+    assert_eq!(
+        assess(&check, &CERTIFICATE.replace("Certificate", "Issuer")).entry,
+        0
+    );
+}
+
+#[test]
+fn a_repeated_kind_stalls_the_kustomization() {
+    let expected =
+        "duplicate custom health check for GroupKind Certificate.certs.example at healthchecks[1]";
+    assert_eq!(
+        evaluate::<Entries>(&entry("current: 'true'").repeat(2), CERTIFICATE)
+            .ruling
+            .detail,
+        Err(expected.into())
+    );
+}
+
+#[test]
+fn all_over_an_empty_list_is_flagged_before_it_bites_and_when_it_does() {
+    let check = entry(
+        r#"current: "status.conditions.filter(c, c.type == 'Ready').all(c, c.status == 'True')""#,
+    );
+    assert!(warnings(&check, CERTIFICATE).contains("Flux would say Current"));
+    assert!(
+        warnings(&check, &CERTIFICATE.replace("Ready", "Issuing"))
+            .contains("only because the list is empty")
+    );
+    let safe =
+        entry(r#"current: "status.conditions.exists(c, c.type == 'Ready' && c.status == 'True')""#);
+    assert!(!warnings(&safe, CERTIFICATE).contains("all()"));
+}
+
+#[test]
+fn a_misspelled_kind_is_flagged() {
+    for kind in ["certificate", "Certifcate"] {
+        let check = entry("current: 'true'").replace("Certificate", kind);
+        assert!(warnings(&check, CERTIFICATE).contains("spelled `Certificate`"));
+    }
+}
+
+#[test]
+fn a_check_that_needs_a_status_is_flagged() {
+    assert!(
+        warnings(&entry("current: has(status.conditions)"), CERTIFICATE)
+            .contains("A new object has no `status`")
+    );
+    assert_eq!(
+        warnings(&entry("current: has(metadata.name)"), CERTIFICATE),
+        ""
+    );
+}
+
+#[test]
+fn a_kustomization_that_does_not_wait_is_flagged() {
+    let check = |wait| {
+        format!(
+            "kind: Kustomization\nspec:\n  wait: {wait}\n  healthCheckExprs:\n  {}",
+            entry("current: 'true'")
+        )
+    };
+    assert!(warnings(&check(false), CERTIFICATE).contains("does not wait"));
+    assert_eq!(warnings(&check(true), CERTIFICATE), "");
+}

@@ -1,0 +1,56 @@
+//! Catalogues in this browser's storage, as `static/storage/catalogs.ts` keeps them.
+
+use gloo::utils::window;
+use healthpad_ide::catalog::Catalog;
+use js_sys::Array;
+use wasm_bindgen::prelude::*;
+
+/// Holds the name of the catalogue in use.
+const IN_USE_KEY: &str = "healthpad-catalog-in-use";
+
+#[wasm_bindgen(raw_module = "glue/storage/catalogs")]
+extern "C" {
+    #[wasm_bindgen(catch)]
+    async fn keep(name: &str, text: &str) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(catch)]
+    async fn forget(name: &str) -> Result<(), JsValue>;
+
+    #[wasm_bindgen(catch)]
+    async fn kept() -> Result<JsValue, JsValue>;
+}
+
+/// Replaces any of the same name. Tells whether there was room.
+pub async fn add(catalog: &Catalog) -> bool {
+    match catalog.to_text() {
+        Ok(text) => keep(&catalog.name, &text).await.is_ok(),
+        Err(_) => false,
+    }
+}
+
+pub async fn remove(name: &str) {
+    // With storage blocked, there is nothing to remove.
+    let _ = forget(name).await;
+}
+
+/// One that a newer release stored is left where it is.
+pub async fn all() -> Vec<Catalog> {
+    let texts = kept()
+        .await
+        .map_or_else(|_| Array::new(), Array::unchecked_from_js);
+    texts
+        .iter()
+        .filter_map(|text| Catalog::parse(&text.as_string()?).ok())
+        .collect()
+}
+
+pub fn name_in_use() -> Option<String> {
+    window().local_storage().ok()??.get_item(IN_USE_KEY).ok()?
+}
+
+pub fn set_name_in_use(name: &str) {
+    if let Ok(Some(storage)) = window().local_storage() {
+        // Without it, the next visit only starts with another catalogue.
+        let _ = storage.set_item(IN_USE_KEY, name);
+    }
+}

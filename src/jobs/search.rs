@@ -1,0 +1,69 @@
+//! The jobs that start from the resource on show and its CRD. One whose texts cannot be read has no
+//! answer: the verdict already says why.
+
+use healthpad_ide::compare::Comparison;
+use healthpad_ide::what_if::WhatIf;
+use healthpad_ide::{Ide, Question, Workspace};
+use serde::{Deserialize, Serialize};
+
+use crate::{Job, worker_for};
+
+/// The states in which the check goes wrong.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Search(pub Question);
+
+impl Job for Search {
+    type Answer = Option<WhatIf>;
+
+    fn worker(&self) -> &'static str {
+        worker_for(&self.0.workspace)
+    }
+
+    fn run(self, ide: Ide) -> Self::Answer {
+        ide.what_if(&self.0)
+    }
+}
+
+/// The pinned check against the present one.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Compare(pub Question);
+
+impl Job for Compare {
+    type Answer = Option<Comparison>;
+
+    fn worker(&self) -> &'static str {
+        worker_for(&self.0.workspace)
+    }
+
+    fn run(self, ide: Ide) -> Self::Answer {
+        ide.compare(&self.0)
+    }
+}
+
+/// When the verdict will change, as a sentence.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct LookAhead(pub Question);
+
+impl Job for LookAhead {
+    type Answer = Option<String>;
+
+    fn worker(&self) -> &'static str {
+        worker_for(&self.0.workspace)
+    }
+
+    fn run(self, ide: Ide) -> Self::Answer {
+        ide.look_ahead(&self.0)
+    }
+}
+
+/// A starter script, or why there is none.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Draft(pub Workspace);
+
+impl Job for Draft {
+    type Answer = Result<String, String>;
+
+    fn run(self, ide: Ide) -> Self::Answer {
+        ide.draft(&self.0).map_err(|error| error.to_string())
+    }
+}

@@ -1,0 +1,90 @@
+use std::cell::RefCell;
+
+use healthpad_ide::quick::{Evaluator, Request};
+use healthpad_ide::side_by_side::Column;
+use healthpad_ide::{Ide, Question, Shown, Survey};
+use serde::{Deserialize, Serialize};
+
+use crate::{Job, worker_for, worker_with};
+
+thread_local! {
+    static EVALUATOR: RefCell<Evaluator> = RefCell::default();
+}
+
+/// The verdict of one script on one resource.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct QuickVerdict {
+    pub request: Request,
+    /// Whether the trace's conditions and fields are on show. They are most of a report.
+    pub in_full: bool,
+}
+
+impl Job for QuickVerdict {
+    type Answer = Shown;
+
+    fn worker(&self) -> &'static str {
+        "verdict"
+    }
+
+    fn run(self, _: Ide) -> Self::Answer {
+        let mut shown = EVALUATOR.with_borrow_mut(|evaluator| evaluator.evaluate(self.request));
+        if let Some(explanation) = shown.report.explanation.as_mut().filter(|_| !self.in_full) {
+            explanation.conditions.clear();
+            explanation.reads.clear();
+        }
+        shown
+    }
+}
+
+/// The verdict on the resource on show, whatever that takes.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct FullVerdict(pub Question);
+
+impl Job for FullVerdict {
+    type Answer = Shown;
+
+    fn worker(&self) -> &'static str {
+        worker_for(&self.0.workspace)
+    }
+
+    fn run(self, ide: Ide) -> Self::Answer {
+        ide.verdict(&self.0)
+    }
+}
+
+/// The same for every resource of the file on show.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct JudgeAll(pub Question);
+
+impl Job for JudgeAll {
+    type Answer = Survey;
+
+    fn worker(&self) -> &'static str {
+        worker_for(&self.0.workspace)
+    }
+
+    fn run(self, ide: Ide) -> Self::Answer {
+        const STEP: usize = 200;
+        ide.survey(&self.0, |done, all| {
+            if done % STEP == 0 {
+                crate::report_progress(done, all);
+            }
+        })
+    }
+}
+
+/// Each case's verdict from the systems of one worker, whichever is on show.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Columns<const WITH_LUA: bool>(pub Question);
+
+impl<const WITH_LUA: bool> Job for Columns<WITH_LUA> {
+    type Answer = Vec<Column>;
+
+    fn worker(&self) -> &'static str {
+        worker_with(WITH_LUA)
+    }
+
+    fn run(self, ide: Ide) -> Self::Answer {
+        ide.columns(&self.0)
+    }
+}

@@ -1,0 +1,205 @@
+//! The Resources tab: every resource of a dump, worst first, and their application's health if the
+//! system has such a thing.
+
+use healthpad_ide::table::{Health, Row, Table};
+use healthpad_ide::{NO_ENTRY, Status, Survey};
+use jobs::verdict::JudgeAll;
+use web_sys::{HtmlInputElement, HtmlSelectElement};
+use yew::prelude::*;
+
+use crate::editor::reveal;
+use crate::icon;
+use crate::panes::details::Tab;
+use crate::scheduler::{Latest, use_job};
+use crate::state::{Action, State};
+use crate::store::{Store, use_app_state, use_store};
+
+const TAB: &str = "Resources";
+/// Drawing thousands of rows at once would stall the page.
+const ROWS_AT_A_TIME: usize = 100;
+
+fn is_dump(state: &State) -> bool {
+    state.shown().is_some_and(|shown| shown.has_more)
+}
+
+#[hook]
+fn use_survey() -> Latest<JudgeAll> {
+    let state = use_app_state();
+    let mut question = state.lookup_question();
+    // Picking a row, which also moves the real clock on, is no reason to judge them all again.
+    question.workspace.settings.item = None;
+    let real_time = std::mem::take(&mut question.real_time);
+    question.real_time = *use_memo(question.clone(), |_| real_time);
+    use_job(is_dump(&state).then_some(JudgeAll(question)))
+}
+
+#[component]
+pub fn ResourcesTab() -> Html {
+    let (state, store, latest) = (use_app_state(), use_store(), use_survey());
+    let has_open_tab = state.tab.is_some();
+    use_effect_with(is_dump(&state), move |&is_dump| {
+        if is_dump && !has_open_tab {
+            store.dispatch(Action::ShowTab(Some(TAB)));
+        }
+    });
+    let count = latest.answer().map(|survey| survey.table.rows.len());
+    html! { if is_dump(&state) { <Tab name={TAB} {count}><Resources /></Tab> } }
+}
+
+#[component]
+fn Resources() -> Html {
+    let (state, store, latest) = (use_app_state(), use_store(), use_survey());
+    let (filter, limit) = (use_state(String::new), use_state(|| ROWS_AT_A_TIME));
+    let progress = html! {
+        if let Some(cause) = latest.failure() {
+            <p>{ format!("healthpad itself failed: {cause}.") }</p>
+        } else if latest.answer().is_none() || latest.is_slow() {
+            <label class="surveying">
+                if let Some((done, all)) = latest.progress() {
+                    <progress max={all.to_string()} value={done.to_string()} />{ format!("Judged {done} of {all} resources…") }
+                } else {
+                    <progress />{ "Reading the resources…" }
+                }
+            </label>
+        }
+    };
+    let Some(survey) = latest.answer() else {
+        return progress;
+    };
+    let table = &survey.table;
+    let wanted = filter.to_lowercase();
+    let matches = |row: &&Row| {
+        let texts = [row.subject.as_str(), row.label(), &row.source, &row.message];
+        wanted.is_empty()
+            || texts
+                .iter()
+                .any(|text| text.to_lowercase().contains(&wanted))
+    };
+    let rows: Vec<_> = table.rows.iter().filter(matches).collect();
+    let has_lookup = state.workspace.system().features.lookup;
+    let oninput = move |event: InputEvent| {
+        filter.set(event.target_unchecked_into::<HtmlInputElement>().value())
+    };
+    let (drawn, more) = (*limit, move |_| limit.set(*limit + ROWS_AT_A_TIME));
+    html! {
+        <div class="resources">
+            { progress }
+            <header>
+                <p class="roll-up" data-testid="roll-up">
+                    if has_lookup {
+                        { application(table) }{ " " }<span class="muted">{ table.summary().join(" ") }</span>
+                    } else {
+                        <span class="muted">{ "Each has a verdict of its own. The worst come first." }</span>
+                    }
+                </p>
+                <input class="field" type="search" placeholder="Filter" aria-label="Filter the resources" {oninput} />
+            </header>
+            <table>
+                <thead>
+                    <tr>
+                        <th scope="col">{ "Health" }</th>
+                        <th scope="col">{ "Resource" }</th>
+                        if has_lookup { <th scope="col">{ "Check" }</th> }
+                        <th scope="col">{ "Message" }</th>
+                    </tr>
+                </thead>
+                <tbody>
+                    { for rows.iter().take(drawn).map(|found| row(found, table, &state, &store)) }
+                </tbody>
+            </table>
+            if rows.len() > drawn {
+                <button class="button small" onclick={more}>{ format!("Show more ({} left)", rows.len() - drawn) }</button>
+            }
+        </div>
+    }
+}
+
+/// For the verdict, which is on one resource: its place in the dump, and the health of them all.
+#[hook]
+pub fn use_dump_summary() -> Option<Html> {
+    let (state, store, latest) = (use_app_state(), use_store(), use_survey());
+    let survey = latest.answer().filter(|_| is_dump(&state))?;
+    let table = &survey.table;
+    let place = format!(
+        "{} of {} resources",
+        state.shown()?.item + 1,
+        table.rows.len()
+    );
+    Some(html! {
+        <div class="remedy" data-testid="dump">
+            <button class="link" onclick={store.on(|_| Action::ShowTab(Some(TAB)))}>{ place }</button>
+            if state.workspace.system().features.lookup {
+                <span>{ application(table) }</span>
+                { script_kind(survey, &state, &store) }
+            }
+        </div>
+    })
+}
+
+fn row(row: &Row, table: &Table, state: &State, store: &Store) -> Html {
+    let (item, offset) = (row.item, row.offset);
+    let (file, store) = (state.workspace.shown_resource().to_owned(), store.clone());
+    let onclick = move |_| {
+        store.dispatch(Action::ShowItem(item));
+        reveal(&file, &(offset..offset));
+    };
+    let is_shown = state.shown().is_some_and(|shown| shown.item == item);
+    let has_lookup = state.workspace.system().features.lookup;
+    let left_out = row.left_out.filter(|_| matches!(row.health, Health::Is(_)));
+    html! {
+        <tr class={classes!(is_shown.then_some("shown"))}>
+            <td>{ badge(row.health, row.label()) }</td>
+            <th scope="row">
+                <button class="link" aria-current={is_shown.then_some("true")} {onclick}>
+                    if row.subject.is_empty() { { format!("Line {}", row.line) } } else { { &row.subject } }
+                </button>
+            </th>
+            if has_lookup { <td class="muted">{ &row.source }</td> }
+            <td>
+                if has_lookup && table.is_decided_by(row) { <span class="role runs">{ "Decides" }</span>{ " " } }
+                if row.is_suspect { <span class="role">{ "See Lookup" }</span>{ " " } }
+                if let Some(reason) = left_out { <span class="role">{ format!("Left out: {}", reason.label()) }</span>{ " " } }
+                { &row.message }
+            </td>
+        </tr>
+    }
+}
+
+fn application(table: &Table) -> Html {
+    let health = Health::Is(table.status);
+    html! { <>{ "Application " }{ badge(health, health.label()) }</> }
+}
+
+fn badge(health: Health, label: &str) -> Html {
+    let (status, icon) = match health {
+        Health::Is(status) => (status, icon::of_status(status)),
+        Health::Unreadable => (Status::Degraded, icon::WARNING),
+        Health::None | Health::NotConsulted => (Status::Empty, icon::of_status(Status::Empty)),
+    };
+    html! { <span class="health" data-status={status.as_str()}>{ icon::draw(icon) }{ label }</span> }
+}
+
+/// Among several kinds, the script is the check for one. A configuration's bar says which itself.
+fn script_kind(survey: &Survey, state: &State, store: &Store) -> Html {
+    const MOST_KINDS: usize = 500;
+    let workspace = &state.workspace;
+    if survey.kinds.len() < 2 || !workspace.has_script() || workspace.config_file().is_some() {
+        return Html::default();
+    }
+    let onchange = store.on(|event: Event| {
+        let entry = Some(event.target_unchecked_into::<HtmlSelectElement>().value());
+        Action::change(|workspace| workspace.settings.entry = entry)
+    });
+    let key = survey.script_key.as_deref();
+    html! {
+        <label class="chooser">
+            <span class="muted">{ "The script checks" }</span>
+            <select class="field" key={key.unwrap_or_default()} {onchange}>
+                <option value={NO_ENTRY} selected={key.is_none()}>{ "none of these" }</option>
+                for kind in survey.kinds.iter().take(MOST_KINDS) {
+                    <option value={kind.clone()} selected={key == Some(kind)}>{ kind }</option>
+                }
+            </select>
+        </label>
+    }
+}
