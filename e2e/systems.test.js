@@ -139,9 +139,10 @@ test("a visit that only uses Lua fetches no CEL code", async (t) => {
 
 test("each example opens with the health that the picker promises", async (t) => {
   const page = await open(t);
-  for (const kind of (await Promise.all(["eno", "ocm", "flux"].map((name) => readdir(`examples/${name}`)))).flat()) {
+  const examplesOf = async (name) => (await readdir(`examples/${name.toLowerCase()}`)).map((kind) => `${kind} ${name}`);
+  for (const name of (await Promise.all(["Eno", "OCM", "Flux", "kstatus"].map(examplesOf))).flat()) {
     await button(page, "Examples").click();
-    const states = page.getByRole("group", { name: kind, exact: true }).getByRole("button");
+    const states = page.getByRole("listitem").filter({ has: page.getByRole("heading", { name, exact: true }) }).getByRole("button");
     await states.first().waitFor();
     const promised = await states.evaluateAll((all) => all.map((one) => one.dataset.status));
     await states.first().click();
@@ -206,4 +207,18 @@ test("a link for a system from a newer release opens its files, and says so", as
   assert.equal(await system(page).inputValue(), "later");
   await system(page).selectOption("Argo CD");
   await expectVerdict(page, "No check found");
+});
+
+test("kstatus needs only a resource, and shows the fields that decided", async (t) => {
+  const page = await open(t);
+  await button(page, "New").click();
+  await system(page).selectOption("kstatus");
+  assert.equal(await editor(page, "Script").count(), 0);
+  await paste(page, "Resource", RESOURCE.replace('"True", reason: Hot', '"False", message: Warming up'));
+  await expectVerdict(page, "InProgress", "Warming up");
+  await expectText(page.getByRole("list", { name: "Fields that decided" }), /conditions\[1\].status\s+"False"/);
+  await button(page, "Record").click();
+  await expectCases(page, "resource: InProgress, passes");
+  await expectAccessible(page);
+  await expectInLink(t, page, "kstatus", "InProgress");
 });

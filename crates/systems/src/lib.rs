@@ -3,6 +3,7 @@
 pub mod eno;
 pub mod expressions;
 pub mod flux;
+pub mod kstatus;
 pub mod ocm;
 mod registry;
 
@@ -13,5 +14,5 @@ pub use registry::{default, find, recognise};
 registry::register! {
     lua: [argo_cd],
     cel: [eno, ocm, flux],
-    fixed: [],
+    fixed: [kstatus],
 }

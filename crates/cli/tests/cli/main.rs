@@ -5,6 +5,7 @@ mod catalog;
 mod cel_suites;
 mod eval;
 mod files;
+mod kstatus;
 mod link;
 mod lint;
 mod lookup;

@@ -1,8 +1,9 @@
-//! The systems that run CEL, and their CEL, through the crate's public functions.
+//! The systems, and their CEL, through the crate's public functions.
 
 mod eno;
 mod explaining;
 mod flux;
+mod kstatus;
 mod language;
 mod limits;
 mod ocm;

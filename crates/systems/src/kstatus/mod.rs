@@ -1,0 +1,102 @@
+//! kstatus: the fixed rules by which Flux and other tools tell whether an object is ready.
+//!
+//! The rules in `common` come first. If they leave it open, `kinds` has one rule for each kind.
+
+mod assessment;
+mod common;
+mod conditions;
+mod decision;
+mod field;
+mod job;
+mod kinds;
+mod pod;
+mod simple;
+mod strict;
+mod workloads;
+
+use healthpad_check::probe::Literals;
+use healthpad_check::{
+    Breakdown, Check, Features, Form, Options, Outcome, Report, Sources, Subcommand, System,
+    SystemInfo,
+};
+use healthpad_manifest::{Diagnostic, Resource};
+use serde_json::{Value, json};
+
+pub use assessment::Assessment;
+pub use decision::Status;
+use kinds::Kind;
+
+pub static INFO: SystemInfo = SystemInfo {
+    id: "kstatus",
+    name: "kstatus",
+    mirrors: ("kstatus at fluxcd/cli-utils v1.2.1", ""),
+    check: None,
+    suite_file: "kstatus_test.yaml",
+    statuses: &[
+        Status::Current.entry(),
+        Status::InProgress.entry(),
+        Status::Failed.entry(),
+        Status::Terminating.entry(),
+        Status::Unknown.entry(),
+    ],
+    features: Features::NONE,
+    subcommand: Some(Subcommand {
+        about: "Show the status that the fixed rules of kstatus give each resource",
+        examples: "Example:
+  kubectl get deployments -o yaml | healthpad kstatus -",
+        check_help: "",
+    }),
+};
+
+pub const SYSTEM: Kstatus = Kstatus;
+
+/// The system and its check in one, since there is nothing to load.
+pub struct Kstatus;
+
+/// What kstatus makes of an object at a time in Unix seconds.
+pub fn assess(object: &Value, now: i64) -> Assessment {
+    Assessment::by(object, now, |top| {
+        common::check(top)?;
+        (Kind::of(object).rule)(top)
+    })
+}
+
+/// What Flux makes of a Job. Its reader stands in for all of kstatus, the common rules included.
+pub fn assess_job_as_flux(job: &Value) -> Assessment {
+    // No rule for a Job reads the clock.
+    Assessment::by(job, 0, job::as_flux)
+}
+
+impl System for Kstatus {
+    fn info(&self) -> &'static SystemInfo {
+        &INFO
+    }
+
+    fn load<'a>(&self, _: Sources<'a>) -> Result<Box<dyn Check + 'a>, Diagnostic> {
+        Ok(Box::new(Kstatus))
+    }
+}
+
+impl Check for Kstatus {
+    fn run(&self, subjects: &[Resource], options: Options) -> Report {
+        let Some(&subject) = subjects.first() else {
+            return Report::without_subject();
+        };
+        let assessment = assess(subject.value, options.now);
+        let json = || Breakdown::Json {
+            own: json!({ "status": assessment.status.word(), "message": assessment.message }),
+            trace: None,
+        };
+        Report {
+            read_clock: assessment.read_clock,
+            explanation: Some(assessment.explanation(subject)),
+            breakdown: (options.form == Some(Form::Json)).then(json),
+            effort: assessment.effort(),
+            ..Report::on(subject, Outcome::Verdict(assessment.verdict()))
+        }
+    }
+
+    fn literals(&self, subject: &Value) -> Literals {
+        Kind::of(subject).literals()
+    }
+}

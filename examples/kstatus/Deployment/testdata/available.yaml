@@ -1,0 +1,22 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+  namespace: shop
+  generation: 1
+spec:
+  replicas: 3
+  progressDeadlineSeconds: 600
+status:
+  observedGeneration: 1
+  replicas: 3
+  updatedReplicas: 3
+  readyReplicas: 3
+  availableReplicas: 3
+  conditions:
+    - type: Available
+      status: "True"
+      reason: MinimumReplicasAvailable
+    - type: Progressing
+      status: "True"
+      reason: NewReplicaSetAvailable

@@ -1,0 +1,13 @@
+apiVersion: example.com/v1
+kind: Pipeline
+metadata:
+  name: dial
+  namespace: shop
+  generation: 1
+spec:
+  size: 2
+status:
+  observedGeneration: 1
+  conditions:
+    - type: Ready
+      status: "True"

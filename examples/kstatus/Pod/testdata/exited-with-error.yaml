@@ -1,0 +1,9 @@
+# A pod that has ended is Current, however it ended.
+apiVersion: v1
+kind: Pod
+metadata:
+  name: worker
+  namespace: shop
+  creationTimestamp: "2026-01-15T12:00:00Z"
+status:
+  phase: Failed
