@@ -11,6 +11,8 @@ pub struct Verdict {
     pub status: Status,
     /// The status in the system's own words, if it has others: `Not ready`, `Available=True`.
     pub own_word: Option<String>,
+    /// What an earlier release said in its place, with no message. Stored suites may expect that.
+    pub former_word: Option<String>,
     pub message: String,
     pub source: Source,
     /// Our own explanation, when the verdict is not simply what the script returned.
@@ -35,6 +37,7 @@ impl Verdict {
         Verdict {
             status,
             own_word: None,
+            former_word: None,
             message: message.into(),
             source,
             note: None,

@@ -57,7 +57,10 @@ impl Tested {
     }
 
     pub fn meets(&self, expected: &Expected) -> bool {
+        let verdict = self.report.outcome.verdict();
+        let former = verdict.and_then(|verdict| verdict.former_word.as_ref());
         self.actual().as_ref() == Ok(expected)
+            || former == Some(&expected.status) && expected.message.is_empty()
     }
 
     pub fn has(&self, caveat: Caveat) -> bool {

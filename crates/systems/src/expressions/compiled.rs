@@ -9,6 +9,7 @@ use healthpad_manifest::{Diagnostic, Path, Resource, TextFile, trees};
 use serde_json::Value;
 
 use super::{Detail, Reader, Rules, Ruling, explain, probe, steps};
+use crate::kstatus;
 
 pub struct Compiled<R> {
     file: TextFile,
@@ -55,13 +56,17 @@ impl<R: Rules> Compiled<R> {
 impl<R: Rules> Check for Compiled<R> {
     fn run(&self, subjects: &[Resource], options: Options) -> Report {
         match self.evaluate(subjects, options) {
-            Ok(evaluation) => evaluation.into_report(options, R::REJECTION_KEY),
+            Ok(evaluation) => evaluation.into_report(subjects, options, R::REJECTION_KEY),
             Err(refusal) => *refusal,
         }
     }
 
     fn probe(&self, subjects: &[Resource], now: i64) -> Probe {
         match self.evaluate(subjects, Options::at(now).explained()) {
+            Ok(evaluation) if evaluation.fallback().is_some() => {
+                let report = evaluation.into_report(subjects, Options::at(now), R::REJECTION_KEY);
+                Probe::of(&report, subjects[0].value)
+            }
             Ok(evaluation) => probe::of(&evaluation, subjects, R::WAITS_THROUGH_ERRORS),
             Err(refusal) => Probe::of(&refusal, subjects[0].value),
         }
@@ -120,19 +125,33 @@ impl<D: Detail> Evaluation<D> {
         self.session.context.steps.saturating_mul(FULL_RUN) / MAX_STEPS
     }
 
-    fn into_report(self, options: Options, rejection_key: &str) -> Report {
-        let source = match self.ruling.detail {
+    fn fallback(&self) -> Option<&kstatus::Assessment> {
+        self.ruling.detail.as_ref().ok()?.fallback()
+    }
+
+    fn into_report(self, subjects: &[Resource], options: Options, rejection_key: &str) -> Report {
+        let (detail, fallback) = (self.ruling.detail.as_ref(), self.fallback());
+        let source = match detail {
+            Ok(_) if fallback.is_some() => Source::BuiltIn,
             Ok(_) => Source::Script,
             Err(_) => Source::Rejection,
         };
         let verdict = Verdict {
             own_word: Some(self.ruling.word.clone()),
+            former_word: detail.ok().and_then(Detail::former_word).map(String::from),
             ..Verdict::new(self.ruling.status, self.message(), source)
         };
         let traced = options
             .explain
             .then(|| explain::of(&self.session, self.decider()));
-        let explanation = traced.unwrap_or_default();
+        let mut explanation = traced.unwrap_or_default();
+        if let Some((fallback, &subject)) = fallback.zip(subjects.first()) {
+            explanation = Explanation {
+                file: explanation.file,
+                warnings: explanation.warnings,
+                ..fallback.explanation(subject)
+            };
+        }
         let mut warnings = self.session.warnings.iter();
         let unmarked = warnings.find(|warning| {
             !explanation
@@ -145,7 +164,8 @@ impl<D: Detail> Evaluation<D> {
             breakdown: options
                 .form
                 .map(|form| steps::of(&self, form, rejection_key)),
-            effort: self.effort(),
+            effort: self.effort() + fallback.map_or(0, kstatus::Assessment::effort),
+            read_clock: fallback.is_some_and(|fallback| fallback.read_clock),
             explanation: Some(Explanation {
                 sentence: self.ruling.sentence,
                 ..explanation

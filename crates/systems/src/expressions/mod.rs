@@ -17,6 +17,7 @@ use healthpad_check::{Check, Section, Sources, Status, System, SystemInfo};
 use healthpad_manifest::{Diagnostic, Identity, Path, Resource, Tree};
 use serde_json::Value;
 
+use crate::kstatus;
 pub use compiled::{Compiled, Evaluation};
 pub use reader::Reader;
 pub(crate) use steps::{Lines, place_in, place_of, shown};
@@ -52,7 +53,7 @@ pub trait Rules: Sized + 'static {
         false
     }
 
-    /// The comparisons in expressions that a resource carries, if those are the ones that run.
+    /// The comparisons that judge a resource, and are not in the check.
     fn comparisons_on(&self, _subject: &Value) -> Vec<(String, Value)> {
         Vec::new()
     }
@@ -92,6 +93,16 @@ pub trait Detail: Sized {
     /// The expressions that ran on one of the subjects.
     fn runs_on(&self, _subject: &Value, runs: &[Run]) -> Vec<usize> {
         (0..runs.len()).collect()
+    }
+
+    /// What decided in the place of any expression.
+    fn fallback(&self) -> Option<&kstatus::Assessment> {
+        None
+    }
+
+    /// As [`Verdict::former_word`](healthpad_check::Verdict::former_word).
+    fn former_word(&self) -> Option<&'static str> {
+        None
     }
 
     fn sections(&self, evaluation: &Evaluation<Self>) -> Vec<Section>;

@@ -2,11 +2,10 @@
 
 use healthpad_cel::value::{Value, shorten};
 use healthpad_cel::{Evaluated, Scope, Session, hints};
-use healthpad_check::Status as Health;
-use healthpad_manifest::{Diagnostic, Identity, NO_RESOURCE, Resource, Span};
+use healthpad_manifest::{Diagnostic, Identity, Resource, Span};
 
 use super::entries::{Entries, Entry};
-use super::traps;
+use super::{Decision, Status, traps};
 use crate::expressions::Ruling;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,14 +22,6 @@ pub struct Assessment {
     pub expressions: Vec<Tried>,
     /// What the Kustomization says in the end, if the object stays like this.
     pub ending: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    Current,
-    InProgress,
-    Failed,
-    Unknown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,40 +62,13 @@ impl Step {
 
 pub(super) fn judge(
     entries: &Entries,
-    resource: Option<Resource>,
+    position: usize,
+    resource: Resource,
     session: &mut Session,
-) -> Result<Ruling<Option<Assessment>>, Diagnostic> {
-    entries
-        .warnings
-        .iter()
-        .for_each(|note| session.warn(note.clone()));
-    if let Some((reason, causes)) = &entries.rejection {
-        let sentence =
-            "The Kustomization stalls with the reason `InvalidCELExpression`, and applies nothing.";
-        session.fail(causes.iter().cloned());
-        return Ok(Ruling::rejection(reason, sentence));
-    }
-    let Some(resource) = resource else {
-        return Err(Diagnostic::new(NO_RESOURCE));
-    };
+) -> Result<Ruling<Decision>, Diagnostic> {
     let subject = Identity::of(resource.value);
-    let Some(position) = entries.position(&subject) else {
-        traps::near_miss(entries, &subject, session);
-        let sentence = format!(
-            "No entry is for `{}`, so Flux uses its built-in kstatus rules.",
-            shorten(subject.group_kind())
-        );
-        return Ok(Ruling {
-            status: Health::Unknown,
-            word: "No entry".into(),
-            sentence,
-            subject: Some(subject),
-            detail: Ok(None),
-        });
-    };
-    let entry = &entries.all[position];
-    let (mut assessment, last) = assess(entry, position, resource, session)?;
-    assessment.ending = ending(&assessment, &subject);
+    let (mut assessment, last) = assess(&entries.all[position], position, resource, session)?;
+    assessment.ending = ending(assessment.status, assessment.error.as_deref(), &subject);
     traps::check(entries, &assessment, last, resource, session);
     Ok(ruling(assessment, subject))
 }
@@ -194,29 +158,26 @@ pub(super) fn assess(
     Ok((assessment, None))
 }
 
-fn ending(assessment: &Assessment, subject: &Identity) -> Option<String> {
-    let start = match assessment.status {
+/// What the Kustomization says in the end, if the object stays like this.
+pub(super) fn ending(status: Status, error: Option<&str>, subject: &Identity) -> Option<String> {
+    let start = match status {
         Status::Current => return None,
         Status::Failed => "failed early due to stalled resources",
-        Status::InProgress | Status::Unknown => "timeout waiting for",
+        _ => "timeout waiting for",
     };
     let parts: Vec<&str> = [&*subject.kind, &subject.namespace, &subject.name]
         .into_iter()
         .filter(|part| !part.is_empty())
         .collect();
-    let error = assessment
-        .error
-        .as_ref()
-        .map(|error| format!(": {error}"))
-        .unwrap_or_default();
+    let error = error.map(|error| format!(": {error}")).unwrap_or_default();
     Some(format!(
-        "{start}: [{} status: '{:?}'{error}]",
+        "{start}: [{} status: '{}'{error}]",
         parts.join("/"),
-        assessment.status
+        status.word()
     ))
 }
 
-fn ruling(assessment: Assessment, subject: Identity) -> Ruling<Option<Assessment>> {
+fn ruling(assessment: Assessment, subject: Identity) -> Ruling<Decision> {
     let step = assessment.decided_by.name();
     let sentence = match (
         assessment.status,
@@ -235,17 +196,11 @@ fn ruling(assessment: Assessment, subject: Identity) -> Ruling<Option<Assessment
         (Status::Failed, ..) => "`failed` is true, so Flux stops waiting at once.".into(),
         _ => format!("`{step}` is true."),
     };
-    let health = match assessment.status {
-        Status::Current => Health::Healthy,
-        Status::InProgress => Health::Progressing,
-        Status::Failed => Health::Degraded,
-        Status::Unknown => Health::Unknown,
-    };
     Ruling {
-        status: health,
-        word: format!("{:?}", assessment.status),
+        status: assessment.status.meaning(),
+        word: assessment.status.word().into(),
         sentence,
         subject: Some(subject),
-        detail: Ok(Some(assessment)),
+        detail: Ok(Decision::ByEntry(assessment)),
     }
 }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use healthpad_manifest::{Diagnostic, Identity, Span, Tree};
 
 use super::Step;
+use super::built_in::is_job;
 use crate::expressions::reader::{Reader, find};
 use healthpad_cel::Expression;
 
@@ -15,6 +16,8 @@ pub struct Entries {
     pub(super) warnings: Vec<Diagnostic>,
     /// The objects that a Kustomization without `wait` names in `healthChecks`.
     pub(super) selected: Option<Vec<Identity>>,
+    /// With a service account or a kubeconfig, entries come before the rule for Jobs.
+    impersonates: bool,
 }
 
 pub(super) struct Entry {
@@ -70,6 +73,7 @@ impl Entries {
             rejection: None,
             warnings: Vec::new(),
             selected: selected(tree, reader)?,
+            impersonates: impersonates(tree),
         };
         let mut seen = HashSet::new();
         for (index, item) in items.iter().enumerate() {
@@ -84,6 +88,11 @@ impl Entries {
         Ok(entries)
     }
 
+    /// Whether an entry gives this object its status.
+    pub(super) fn runs_on(&self, object: &Identity) -> bool {
+        self.position(object).is_some() && (self.impersonates || !is_job(object))
+    }
+
     /// The version never counts, and an entry for the kind beats one for the whole group.
     pub(super) fn position(&self, object: &Identity) -> Option<usize> {
         let for_kind = |kind: &str| {
@@ -93,6 +102,14 @@ impl Entries {
         };
         for_kind(&object.kind).or_else(|| for_kind(""))
     }
+}
+
+fn impersonates(tree: &Tree) -> bool {
+    let spec = find(tree, &["spec"]).unwrap_or(tree.clone());
+    let mut settings = ["serviceAccountName", "kubeConfig"]
+        .into_iter()
+        .filter_map(|key| find(&spec, &[key]));
+    settings.any(|setting| !setting.to_value().is_null() && setting.to_value() != "")
 }
 
 fn selected(tree: &Tree, reader: &Reader) -> Result<Option<Vec<Identity>>, Diagnostic> {

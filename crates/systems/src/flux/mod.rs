@@ -1,18 +1,24 @@
-//! Flux: the entry for an object's kind gives it a status.
+//! Flux: the entry for an object's kind gives it a status, or else a built-in rule does.
 
 mod assessment;
+mod built_in;
 mod entries;
 mod steps;
 mod traps;
 
 use healthpad_cel::{Environment, Library, Release, Session, Type, Variable};
 use healthpad_check::vocabulary::path_of;
-use healthpad_check::{CheckFile, Features, Language, Status as Health, Subcommand, SystemInfo};
-use healthpad_manifest::{Diagnostic, Path, Resource, Tree};
+use healthpad_check::{
+    Check, CheckFile, Features, Language, Status as Health, Subcommand, SystemInfo,
+};
+use healthpad_manifest::{Diagnostic, Identity, NO_RESOURCE, Path, Resource, Tree};
 use serde_json::Value;
 
 use crate::expressions::{CelSystem, Reader, Rules, Ruling};
-pub use assessment::{Assessment, Generations, Status, Step, Tried};
+use crate::kstatus;
+pub use crate::kstatus::Status;
+pub use assessment::{Assessment, Generations, Step, Tried};
+pub use built_in::BuiltIn;
 pub use entries::Entries;
 
 pub static INFO: SystemInfo = SystemInfo {
@@ -32,6 +38,7 @@ pub static INFO: SystemInfo = SystemInfo {
         ("Current", Health::Healthy),
         ("InProgress", Health::Progressing),
         ("Failed", Health::Degraded),
+        ("Terminating", Health::Progressing),
     ],
     features: Features::NONE,
     subcommand: Some(Subcommand {
@@ -69,12 +76,17 @@ pub static ENVIRONMENT: Environment = Environment {
 
 pub const SYSTEM: CelSystem<Entries> = CelSystem::NEW;
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Decision {
+    ByEntry(Assessment),
+    BuiltIn(BuiltIn),
+}
+
 impl Rules for Entries {
     const INFO: &'static SystemInfo = &INFO;
     const ENVIRONMENT: &'static Environment = &ENVIRONMENT;
 
-    /// None if no entry is for the object's kind.
-    type Detail = Option<Assessment>;
+    type Detail = Decision;
 
     fn recognises(document: &Tree) -> bool {
         entries::find_entries(document).is_some()
@@ -87,10 +99,37 @@ impl Rules for Entries {
     fn judge(
         &self,
         subjects: &[Resource],
-        _: i64,
+        now: i64,
         session: &mut Session,
     ) -> Result<Ruling<Self::Detail>, Diagnostic> {
-        assessment::judge(self, subjects.first().copied(), session)
+        self.warnings
+            .iter()
+            .for_each(|warning| session.warn(warning.clone()));
+        if let Some((reason, causes)) = &self.rejection {
+            let sentence = "The Kustomization stalls with the reason `InvalidCELExpression`, and applies nothing.";
+            session.fail(causes.iter().cloned());
+            return Ok(Ruling::rejection(reason, sentence));
+        }
+        let resource = *subjects
+            .first()
+            .ok_or_else(|| Diagnostic::new(NO_RESOURCE))?;
+        let subject = Identity::of(resource.value);
+        let matching = self.position(&subject);
+        match matching {
+            Some(position) if self.runs_on(&subject) => {
+                return assessment::judge(self, position, resource, session);
+            }
+            Some(position) => traps::passed_over(&self.all[position], session),
+            None => traps::near_miss(self, &subject, session),
+        }
+        Ok(built_in::judge(resource.value, matching.is_some(), now))
+    }
+
+    fn comparisons_on(&self, subject: &Value) -> Vec<(String, Value)> {
+        match self.runs_on(&Identity::of(subject)) {
+            true => Vec::new(),
+            false => kstatus::SYSTEM.literals(subject).comparisons,
+        }
     }
 
     fn own_fields(_: &Value) -> Vec<Path> {

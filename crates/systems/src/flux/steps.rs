@@ -4,27 +4,111 @@ use healthpad_cel::Run;
 use healthpad_check::{Row, Section};
 use serde_json::{Value, json};
 
-use super::{Assessment, Generations, Step};
+use super::{Assessment, BuiltIn, Decision, Generations, Step};
 use crate::expressions::{Detail, Evaluation, Lines, place_in, place_of, shown};
+use crate::kstatus;
 
-impl Detail for Option<Assessment> {
+impl Detail for Decision {
     fn message(&self) -> String {
-        let error = self.as_ref().and_then(|found| found.error.clone());
-        error.unwrap_or_default()
+        match self {
+            Decision::ByEntry(assessment) => assessment.error.clone().unwrap_or_default(),
+            Decision::BuiltIn(built_in) => built_in.assessment.message.clone(),
+        }
     }
 
     fn decider(&self, _: &[Run]) -> Option<usize> {
-        let assessment = self.as_ref()?;
+        let Decision::ByEntry(assessment) = self else {
+            return None;
+        };
         let mut tried = assessment.expressions.iter();
         tried.find(|tried| tried.step == assessment.decided_by)?.run
     }
 
-    fn sections(&self, evaluation: &Evaluation<Self>) -> Vec<Section> {
-        let Some(assessment) = self else {
-            return Vec::new();
+    fn fallback(&self) -> Option<&kstatus::Assessment> {
+        let Decision::BuiltIn(built_in) = self else {
+            return None;
         };
+        Some(&built_in.assessment)
+    }
+
+    fn former_word(&self) -> Option<&'static str> {
+        matches!(self, Decision::BuiltIn(built_in) if !built_in.has_entry).then_some("No entry")
+    }
+
+    fn sections(&self, evaluation: &Evaluation<Self>) -> Vec<Section> {
+        let mut rows = match self {
+            Decision::ByEntry(assessment) => assessment.rows(evaluation),
+            Decision::BuiltIn(built_in) => built_in.rows(),
+        };
+        let about = "If the object stays like this, the Kustomization says:";
+        rows.extend(self.ending().map(|quote| Row {
+            quote: quote.into(),
+            ..Row::new("In the end", "", about)
+        }));
+        vec![Section::new("Steps", rows)]
+    }
+
+    fn lines(&self, runs: &[Run], lines: &mut Lines) {
+        match self {
+            Decision::ByEntry(assessment) => assessment.lines(runs, lines),
+            Decision::BuiltIn(built_in) => lines.add("message: ", &built_in.assessment.message),
+        }
+        lines.add("in the end: ", self.ending().unwrap_or_default());
+    }
+
+    fn json(&self) -> Value {
+        match self {
+            Decision::ByEntry(assessment) => json!({
+                "entry": assessment.entry,
+                "status": assessment.status.word(),
+                "decidedBy": assessment.decided_by.name(),
+                "error": assessment.error,
+            }),
+            Decision::BuiltIn(built_in) => json!({
+                "entry": null,
+                "status": built_in.assessment.status.word(),
+                "decidedBy": if built_in.is_job { "job" } else { "kstatus" },
+                "message": built_in.assessment.message,
+            }),
+        }
+    }
+}
+
+impl Decision {
+    fn ending(&self) -> Option<&str> {
+        match self {
+            Decision::ByEntry(assessment) => assessment.ending.as_deref(),
+            Decision::BuiltIn(built_in) => built_in.ending.as_deref(),
+        }
+    }
+}
+
+impl BuiltIn {
+    fn rows(&self) -> Vec<Row> {
+        let assessment = &self.assessment;
+        let entry = if self.has_entry {
+            "passed over"
+        } else {
+            "none matches"
+        };
+        let rule = if self.is_job {
+            "Rule for Jobs"
+        } else {
+            "kstatus"
+        };
+        let decided = Row {
+            health: Some(assessment.status.meaning()),
+            quote: assessment.message.clone(),
+            ..Row::new(rule, assessment.status.word(), &assessment.why)
+        };
+        vec![Row::new("Entry", entry, ""), decided]
+    }
+}
+
+impl Assessment {
+    fn rows(&self, evaluation: &Evaluation<Decision>) -> Vec<Row> {
         let (ruling, runs) = (&evaluation.ruling, &evaluation.session.runs);
-        let marked = |step, row: Row| match assessment.decided_by == step {
+        let marked = |step, row: Row| match self.decided_by == step {
             true => Row {
                 health: Some(ruling.status),
                 about: format!("This decides: {}. {}", ruling.word, row.about),
@@ -34,14 +118,14 @@ impl Detail for Option<Assessment> {
         };
         let kind = ruling.subject.as_ref().map(|subject| subject.group_kind());
         let entry = Row {
-            place: Some(place_in(&evaluation.session.file, &assessment.entry_span)),
+            place: Some(place_in(&evaluation.session.file, &self.entry_span)),
             ..Row::new(
                 "Entry",
-                format!("healthCheckExprs[{}]", assessment.entry),
+                format!("healthCheckExprs[{}]", self.entry),
                 format!("It matches `{}`.", kind.unwrap_or_default()),
             )
         };
-        let gate = match assessment.generations {
+        let gate = match self.generations {
             Some(both) => Row::new(
                 "Generation",
                 if both.observed == both.latest {
@@ -60,7 +144,7 @@ impl Detail for Option<Assessment> {
                 "That takes integers in both `status.observedGeneration` and `metadata.generation`.",
             ),
         };
-        let expressions = assessment.expressions.iter().map(|tried| {
+        let expressions = self.expressions.iter().map(|tried| {
             let run = tried.run.map(|run| &runs[run]);
             let (value, quote) = match run.map(|run| &run.result) {
                 Some(Ok(value)) => (value.as_str(), ""),
@@ -75,50 +159,22 @@ impl Detail for Option<Assessment> {
             };
             marked(tried.step, row)
         });
-        let otherwise = (assessment.decided_by == Step::Default)
+        let otherwise = (self.decided_by == Step::Default)
             .then(|| marked(Step::Default, Row::new("Otherwise", "none is true", "")));
-        let ending = assessment.ending.clone().map(|quote| Row {
-            quote,
-            ..Row::new(
-                "In the end",
-                "",
-                "If the object stays like this, the Kustomization says:",
-            )
-        });
         let start = [entry, marked(Step::ObservedGeneration, gate)].into_iter();
-        vec![Section::new(
-            "Steps",
-            start.chain(expressions).chain(otherwise).chain(ending),
-        )]
+        start.chain(expressions).chain(otherwise).collect()
     }
 
     fn lines(&self, runs: &[Run], lines: &mut Lines) {
-        let Some(assessment) = self else { return };
-        lines.add("entry: ", format!("healthCheckExprs[{}]", assessment.entry));
-        if let Some(Generations { observed, latest }) = assessment.generations {
+        lines.add("entry: ", format!("healthCheckExprs[{}]", self.entry));
+        if let Some(Generations { observed, latest }) = self.generations {
             lines.add("generation: ", format!("{latest}, observed {observed}"));
         }
-        for tried in assessment.expressions.iter().filter(|tried| tried.is_set) {
+        for tried in self.expressions.iter().filter(|tried| tried.is_set) {
             let result = tried
                 .run
                 .map_or("not reached".into(), |run| shown(&runs[run].result));
             lines.add(format!("{}: ", tried.step.name()), result);
         }
-        lines.add(
-            "in the end: ",
-            assessment.ending.clone().unwrap_or_default(),
-        );
-    }
-
-    fn json(&self) -> Value {
-        let Some(assessment) = self else {
-            return json!({ "entry": null });
-        };
-        json!({
-            "entry": assessment.entry,
-            "status": format!("{:?}", assessment.status),
-            "decidedBy": assessment.decided_by.name(),
-            "error": assessment.error,
-        })
     }
 }

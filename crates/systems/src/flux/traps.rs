@@ -38,9 +38,18 @@ pub fn check(
     if !resource.value["status"].is_null() {
         without_status(entry, resource, session);
     }
-    if object.group_kind() == "batch/Job" {
-        session.warn(on_entry("A Job keeps Flux's built-in check, unless the Kustomization uses impersonation or a kubeconfig."));
-    }
+}
+
+/// For the entry of a Job.
+pub fn passed_over(entry: &Entry, session: &mut Session) {
+    let message = "A Job keeps Flux's built-in check, unless the Kustomization uses impersonation or a kubeconfig.";
+    let hint = "To see this entry run, give the whole Kustomization with its `serviceAccountName` or `kubeConfig`.";
+    session.warn(
+        session
+            .file
+            .error(Some(entry.span.clone()), message)
+            .with_hint(hint),
+    );
 }
 
 fn decider<'a>(entry: &'a Entry, assessment: &Assessment) -> Option<&'a Expression> {

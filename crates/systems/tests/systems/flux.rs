@@ -1,4 +1,5 @@
-use healthpad_systems::flux::{Assessment, Entries, Status, Step};
+use healthpad_check::suite::{Expected, Tested};
+use healthpad_systems::flux::{Assessment, Decision, Entries, Status, Step};
 
 use crate::{evaluate, judge, warnings_of};
 
@@ -16,11 +17,10 @@ fn entry(expressions: &str) -> String {
 }
 
 fn assess(check: &str, resource: &str) -> Assessment {
-    evaluate::<Entries>(check, resource)
-        .ruling
-        .detail
-        .unwrap()
-        .unwrap()
+    match evaluate::<Entries>(check, resource).ruling.detail {
+        Ok(Decision::ByEntry(assessment)) => assessment,
+        other => panic!("no entry ran: {other:?}"),
+    }
 }
 
 fn warnings(check: &str, resource: &str) -> String {
@@ -147,4 +147,73 @@ fn a_kustomization_that_does_not_wait_is_flagged() {
     };
     assert!(warnings(&check(false), CERTIFICATE).contains("does not wait"));
     assert_eq!(warnings(&check(true), CERTIFICATE), "");
+}
+
+const JOB: &str =
+    "{apiVersion: batch/v1, kind: Job, status: {startTime: '2026-01-15T11:00:00Z', active: 1}}";
+const FOR_JOBS: &str = "[{apiVersion: batch/v1, kind: Job, current: 'true'}]";
+
+fn word(check: &str, resource: &str) -> String {
+    judge("flux", check, resource)
+        .outcome
+        .word()
+        .unwrap()
+        .into()
+}
+
+#[test]
+fn an_object_without_an_entry_gets_the_status_of_kstatus() {
+    let deleted = CERTIFICATE.replace("name: web", "deletionTimestamp: '2026-01-15T11:00:00Z'");
+    let waiting = CERTIFICATE.replace("'True'", "'False', message: Issuing");
+    for (resource, status) in [
+        (CERTIFICATE, "Current"),
+        (&deleted, "Terminating"),
+        (&waiting, "InProgress"),
+    ] {
+        let [flux, alone] = ["flux", "kstatus"].map(|system| judge(system, FOR_JOBS, resource));
+        assert_eq!(flux.outcome.word(), Some(status));
+        assert_eq!(flux.outcome.message(), alone.outcome.message());
+        assert_eq!(
+            flux.explanation.unwrap().reads,
+            alone.explanation.unwrap().reads
+        );
+    }
+}
+
+#[test]
+fn a_job_keeps_its_own_rule_unless_the_kustomization_impersonates() {
+    let kustomization = |setting| {
+        format!(
+            "kind: Kustomization\nspec: {{wait: true, {setting}, healthCheckExprs: {FOR_JOBS}}}"
+        )
+    };
+    // kstatus alone calls a running Job Current.
+    assert_eq!(word(&entry("current: 'true'"), JOB), "InProgress");
+    assert_eq!(word(FOR_JOBS, JOB), "InProgress");
+    assert!(warnings(FOR_JOBS, JOB).contains("keeps Flux's built-in check"));
+    assert_eq!(
+        word(&kustomization("serviceAccountName: ''"), JOB),
+        "InProgress"
+    );
+    for setting in [
+        "serviceAccountName: deployer",
+        "kubeConfig: {secretRef: {name: far}}",
+    ] {
+        assert_eq!(word(&kustomization(setting), JOB), "Current");
+        assert_eq!(warnings(&kustomization(setting), JOB), "");
+    }
+}
+
+#[test]
+fn a_stored_case_that_expects_no_entry_passes_only_while_there_is_none() {
+    let expected = Expected {
+        status: "No entry".into(),
+        message: String::new(),
+    };
+    let passes =
+        |check: &str, resource| Tested::of(judge("flux", check, resource)).meets(&expected);
+    assert!(passes(FOR_JOBS, CERTIFICATE));
+    assert!(passes(&entry("current: 'true'"), JOB));
+    assert!(!passes(&entry("current: 'true'"), CERTIFICATE));
+    assert!(!passes(FOR_JOBS, JOB));
 }
