@@ -23,7 +23,7 @@ function timeSearches() {
   window.searches = [];
   const post = Worker.prototype.postMessage;
   Worker.prototype.postMessage = function (message) {
-    if (message[0]?.endsWith("what_if::Search")) {
+    if (message[0]?.endsWith("search::Search")) {
       const asked = performance.now();
       this.addEventListener("message", () => window.searches.push(performance.now() - asked), { once: true });
     }
