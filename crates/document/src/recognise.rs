@@ -1,30 +1,52 @@
 //! Tells what a text is meant as without a parser, which the page lacks.
 
+use healthpad_manifest::starts_like;
+
 /// Whether a text is meant as configuration, judged by its look alone: it may well be broken.
 pub fn is_config(text: &str) -> bool {
-    const KEYS: [&str; 3] = [
-        "resource.customizations",
-        "resourceHealthChecks",
-        "resourceCustomizations",
-    ];
-    if !KEYS.iter().any(|key| text.contains(key)) || text.trim_start().starts_with("--[") {
+    let text = text.trim_start_matches('\u{feff}').trim_start();
+    let words = ["ustomi", "ealth", "esourceActions"];
+    if !words.iter().any(|word| text.contains(word)) || text.starts_with("--[") {
         return false;
     }
-    let is_json = text
-        .trim_start_matches('\u{feff}')
-        .trim_start()
-        .starts_with(['{', '[']);
-    let names_key = |line: &str| {
-        let line = line.trim_start();
-        let line = line
-            .strip_prefix("- ")
-            .unwrap_or(line)
-            .trim_start_matches(['"', '\'']);
-        let is_key = KEYS.iter().any(|key| line.starts_with(key)) && line.contains(':');
-        is_key
-            || line.starts_with("path") && KEYS.iter().any(|key| line.contains(&format!("/{key}")))
+    if text.starts_with(['{', '[']) {
+        return text.contains("resource.customizations") || text.split(['"', '/']).any(is_setting);
+    }
+    // Where only Argo CD's settings stand, a script under any key is meant as one.
+    let has_script = ["obj.", "hs.", "return {", "return obj"]
+        .iter()
+        .any(|it| text.contains(it))
+        && text.contains("return");
+    let places = ["kind: ArgoCD", "name: argocd-cm", "cm:"];
+    let mut lines = text.lines().map(str::trim);
+    lines.any(|line| names_setting(line) || has_script && places.contains(&line))
+}
+
+fn names_setting(line: &str) -> bool {
+    let bare = |text| str::trim_start_matches(text, [' ', '"', '\'']);
+    let item = line.strip_prefix("- ").map(bare);
+    let Some((key, rest)) = item.unwrap_or(bare(line)).split_once(':') else {
+        // A file of a kustomization's generator, which is named like its key.
+        return item.is_some_and(|item| item.split('/').any(is_setting));
     };
-    is_json || text.trim_start_matches('\u{feff}').lines().any(names_key)
+    let is_key = |piece: &str| {
+        piece
+            .split_once(':')
+            .is_some_and(|(key, _)| is_setting(key.trim_start()))
+    };
+    let is_plain =
+        key.starts_with(['{', '[']) || key.chars().all(|c| c.is_alphanumeric() || c == '-');
+    let is_bracketed = is_plain && (key.starts_with('{') || bare(rest).starts_with(['{', '[']));
+    (item.is_some() || !key.contains(' ')) && is_setting(key)
+        || (key == "path" || is_bracketed) && rest.split('/').skip(1).any(is_setting)
+        || is_bracketed && line.split(['{', ',']).any(is_key)
+}
+
+/// Whether a key is one that holds scripts, or a misspelling of one.
+fn is_setting(key: &str) -> bool {
+    let keys = ["resource.customizations", "resourceHealthChecks"];
+    let word = key.split([' ', '=']).next().unwrap_or_default();
+    !word.starts_with(['#', '-']) && keys.iter().any(|known| starts_like(word, known))
 }
 
 /// Whether a text that [`is_config`] was more likely pasted to be judged: it has a live status.

@@ -39,7 +39,7 @@ pub use location::{Lines, Location, line_span, line_spans};
 pub use path::{Path, Step};
 pub use read::{NO_RESOURCE, first_document, first_tree, is_blank, resources, trees};
 pub use resource::Resource;
-pub use spelling::nearest;
+pub use spelling::{nearest, slips, starts_like};
 pub use tree::{Member, Tree};
 pub use write::{to_inline_yaml, to_yaml};
 

@@ -80,14 +80,16 @@ pub struct Scripts<'a> {
     configured: Option<Configured>,
     /// The kind's `actions` folder.
     folder: Option<(&'a dyn Files, PathBuf)>,
+    /// A tree whose `actions` folder has scripts to stand in for those of the entry.
+    edited: Option<&'a dyn Files>,
 }
 
 impl<'a> Scripts<'a> {
     /// Those in one `actions` folder, whatever the kind.
     pub fn in_folder(files: &'a dyn Files, folder: &Path) -> Self {
         Scripts {
-            configured: None,
             folder: Some((files, folder.to_owned())),
+            ..Scripts::default()
         }
     }
 
@@ -107,27 +109,55 @@ impl<'a> Scripts<'a> {
         if let Some(fault) = config.faults.first().cloned() {
             return Err(fault);
         }
+        let bundled = bundled.and_then(|files| Scripts::in_tree(files, Path::new(""), resource));
+        Ok(Scripts {
+            folder: bundled.and_then(|bundled| bundled.folder),
+            ..Scripts::configured(config, &resource.group_kind())?
+        })
+    }
+
+    /// Only those of the entry with this key.
+    pub fn configured(config: &Config, key: &str) -> Result<Self, Diagnostic> {
         let parse = |actions: &Embedded| {
             Configured::parse(actions)
                 .map_err(|error| actions.relocate(error).in_file(actions.file_name()))
         };
-        let entry = config.entry(&resource.group_kind());
+        let entry = config.entry(key);
         let actions = entry.and_then(|entry| Some(&entry.actions.as_ref()?.value));
-        let bundled = bundled.and_then(|files| Scripts::in_tree(files, Path::new(""), resource));
         Ok(Scripts {
             configured: actions
                 .filter(|actions| !actions.text().is_empty())
                 .map(parse)
                 .transpose()?,
-            ..bundled.unwrap_or_default()
+            ..Scripts::default()
         })
+    }
+
+    pub fn is_configured(&self) -> bool {
+        self.configured.is_some()
+    }
+
+    /// As they would be with a tree's `actions` saved into the entry. Without one, only those.
+    pub fn with_own(self, files: &'a dyn Files) -> Self {
+        match self.is_configured() {
+            true => Scripts {
+                edited: Some(files),
+                ..self
+            },
+            false => Scripts::in_folder(files, Path::new(FOLDER)),
+        }
+    }
+
+    fn edited(&self) -> Scripts<'a> {
+        let in_tree = |files| Scripts::in_folder(files, Path::new(FOLDER));
+        self.edited.map(in_tree).unwrap_or_default()
     }
 
     /// An entry in argocd-cm hides the folder's discovery, unless it sets `mergeBuiltinActions`.
     pub fn discovery(&self) -> Result<Vec<Script>, Diagnostic> {
         let entry = self.configured.as_ref();
-        let mut scripts =
-            Vec::from_iter(entry.map(|entry| Script::Config(entry.discovery.clone())));
+        let configured = entry.map(|entry| Script::Config(entry.discovery.clone()));
+        let mut scripts = Vec::from_iter(self.edited().file(&[DISCOVERY_FILE])?.or(configured));
         if entry.is_none_or(|entry| entry.merges_bundled) {
             scripts.extend(self.file(&[DISCOVERY_FILE])?);
         }
@@ -136,6 +166,9 @@ impl<'a> Scripts<'a> {
 
     /// The folder's actions run even when argocd-cm hides them from discovery.
     pub fn action(&self, name: &str) -> Result<Option<Script>, Diagnostic> {
+        if let Some(edited) = self.edited().file(&[name, ACTION_FILE])? {
+            return Ok(Some(edited));
+        }
         match self.definitions().find(|(defined, _)| defined == name) {
             Some((_, script)) => Ok(Some(Script::Config(script.clone()))),
             None => self.file(&[name, ACTION_FILE]),
@@ -145,7 +178,7 @@ impl<'a> Scripts<'a> {
     /// The actions that have a script, in order.
     pub fn names(&self) -> Vec<String> {
         let mut names: BTreeSet<_> = self.definitions().map(|(name, _)| name.clone()).collect();
-        if let Some((files, folder)) = &self.folder {
+        for (files, folder) in self.folder.iter().chain(&self.edited().folder) {
             let has_script = |name: &String| descend(*files, folder, [name, ACTION_FILE]).is_some();
             names.extend(files.list(folder).into_iter().filter(has_script));
         }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use healthpad_check::ScriptError;
 use healthpad_lua as lua;
-use healthpad_manifest::{Diagnostic, Lines, Location, Span, Tree};
+use healthpad_manifest::{Diagnostic, Lines, Location, Member, Span, Tree};
 
 /// A text and where it is written. A copy is cheap.
 #[derive(Clone, Debug)]
@@ -35,7 +35,8 @@ enum Home {
 }
 
 impl Embedded {
-    pub(crate) fn file(name: &str, text: &str) -> Embedded {
+    /// A whole file.
+    pub fn file(name: &str, text: &str) -> Embedded {
         let home = Home::File {
             name: name.into(),
             lines: Lines::of(text),
@@ -47,6 +48,11 @@ impl Embedded {
     /// `text`, which is what a scalar in this text says.
     pub(super) fn scalar(&self, tree: &Tree, text: &str) -> Embedded {
         self.child(tree.span(), tree.source_span(), text)
+    }
+
+    /// The key of a map in this text.
+    pub(super) fn key(&self, member: &Member) -> Embedded {
+        self.part(member.key_span.clone(), &member.key)
     }
 
     /// `text`, which is what a span of this text says.
@@ -74,6 +80,32 @@ impl Embedded {
             Some(_) => lua::Script::compile_embedded(self.text()),
             None => lua::Script::compile(self.text()),
         }
+    }
+
+    /// Fails for a script that is not worth deploying: it does not parse, or has no code.
+    pub fn require_code(&self) -> Result<(), Diagnostic> {
+        let refusal = |cause: &str| format!("Nothing is written, because this script {cause}.");
+        match lua::syntax::parse(self.text()) {
+            _ if self.text().starts_with('\u{feff}') => Err(self.diagnostic(refusal(
+                "starts with a byte-order mark, which Argo CD refuses",
+            ))),
+            Ok(tree) if tree.body.is_empty() => Err(self.diagnostic(refusal("is empty"))),
+            Err(error) if !error.is_limit => {
+                let cause = format!("does not parse: {}", error.message);
+                Err(self.diagnostic_at(error.span, refusal(&cause)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the two stand at the same place.
+    pub(crate) fn is(&self, other: &Embedded) -> bool {
+        self.file_name() == other.file_name() && self.whole() == other.whole()
+    }
+
+    /// How many texts it stands within.
+    pub(super) fn depth(&self) -> usize {
+        self.parent().map_or(0, |(parent, _)| parent.depth() + 1)
     }
 
     pub fn file_name(&self) -> &str {
@@ -172,7 +204,17 @@ impl Embedded {
         Some((source.end - written.len(), written))
     }
 
-    fn whole(&self) -> Span {
+    /// The file and the place where it is spelled out, if that has an anchor.
+    pub(super) fn anchor(&self) -> Option<(&str, usize)> {
+        let Home::Scalar { parent, source, .. } = &self.0.home else {
+            return None;
+        };
+        let is_anchored = parent.text()[source.clone()].starts_with('&');
+        is_anchored.then(|| (self.file_name(), parent.in_file(source.clone()).start))
+    }
+
+    /// Its span in the file.
+    pub(super) fn whole(&self) -> Span {
         match self.parent() {
             Some((parent, span)) => parent.in_file(span),
             None => 0..self.text().len(),

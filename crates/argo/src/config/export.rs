@@ -30,7 +30,7 @@ pub fn export(drafts: &[Draft], target: Target) -> Result<String, Diagnostic> {
     for draft in drafts {
         draft.check()?;
         let Draft { key, script, .. } = draft;
-        let open_libs = draft.open_libs || needs_open_libs(script);
+        let open_libs = draft.wants_open_libs();
         let Some(suffix) = split_suffix(key) else {
             nested.insert(key.clone(), nested_entry(script, open_libs));
             continue;

@@ -3,28 +3,39 @@
 //! `places` finds the argocd-cm keys in a file, `entries` makes of them what Argo CD does, and
 //! every piece of text is [`Embedded`], so that it can be traced to its line and saved back.
 
+mod actions;
 mod edit;
 mod embedded;
 mod entries;
 mod export;
+mod home;
 mod lint;
 mod loose;
+mod misspelling;
 mod pattern;
 mod places;
+mod rename;
 mod review;
 mod save;
 mod shapes;
+mod stray;
+mod template;
+mod write;
 
-use healthpad_manifest::{Diagnostic, TextFile};
+use healthpad_manifest::{Diagnostic, TextFile, Tree};
 use serde::{Deserialize, Serialize};
 
+pub use actions::save_actions;
 pub use embedded::Embedded;
 pub(crate) use export::split_suffix;
 pub use export::{Draft, Target, export, needs_open_libs};
 pub use lint::lint;
+pub(crate) use misspelling::misspelling;
 pub(crate) use pattern::{Pattern, is_wildcard};
+pub use rename::rename;
 pub(crate) use review::folded;
-pub use save::{Saved, rename, save};
+pub use save::{Drift, Saved, drift, save, save_all};
+pub(crate) use stray::{Mend, Stray};
 
 /// The argocd-cm key of the nested form, and the start of every split key.
 const CUSTOMIZATIONS: &str = "resource.customizations";
@@ -42,10 +53,11 @@ pub struct Config {
     pub faults: Vec<Diagnostic>,
     /// What Argo CD loads or passes over without a word, though it is unlikely to be meant.
     pub warnings: Vec<Diagnostic>,
-    /// The first key of the map that becomes argocd-cm, before which others can be added.
-    first_key: Option<Embedded>,
-    /// The `resource.customizations` string, and its first key.
-    nested: Option<(Embedded, Option<Embedded>)>,
+    /// The settings that reach no entry. Each is among the faults or the warnings too.
+    pub(crate) strays: Vec<Stray>,
+    home: Option<home::Home>,
+    /// The `resource.customizations` string, and the map in it unless it is blank.
+    nested: Option<(Embedded, Option<Tree>)>,
 }
 
 /// All that is configured for one key, in either form or in both.
@@ -60,8 +72,6 @@ pub struct Entry {
     pub use_open_libs: Option<Setting>,
     /// YAML with `discovery.lua` and `definitions`.
     pub actions: Option<Setting>,
-    /// A nested field that Argo CD does not know, such as `health` for `health.lua`.
-    pub unknown_field: Option<Setting>,
 }
 
 /// One value in the user's file.
@@ -73,6 +83,8 @@ pub struct Setting {
     /// The map key of the value itself.
     pub field: Embedded,
     pub value: Embedded,
+    /// The item of the operator's list that it stands in.
+    item: Option<Tree>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,11 +152,23 @@ impl Config {
             Some(old) => Setting { value, ..old },
             None => Setting::of_file(&file, &draft.key, value),
         };
-        if entry.script().map(Embedded::text) != Some(&draft.script) {
+        // An empty editor for a kind without a check is not an empty check.
+        if entry.script().map_or("", Embedded::text) != draft.script {
             entry.health = Some(setting(&entry.health, file.clone()));
         }
         let flag = file.part(0..0, &draft.open_libs.to_string());
         entry.use_open_libs = Some(setting(&entry.use_open_libs, flag));
+    }
+
+    /// Whether the files are sound YAML, and none of them has anything to do with Argo CD's checks.
+    pub fn is_unrelated(&self) -> bool {
+        let says_so = |fault: &Diagnostic| fault.message == places::NO_SETTINGS;
+        self.form.is_none() && self.warnings.is_empty() && self.faults.iter().all(says_so)
+    }
+
+    /// Whether the file is such a one, but is Helm values that could be given settings.
+    pub fn is_unbegun(&self) -> bool {
+        self.is_unrelated() && self.home.is_some()
     }
 
     /// The entry of exactly this key.
@@ -167,6 +191,12 @@ impl Entry {
         script.filter(|script| !script.text().is_empty())
     }
 
+    fn settings(&self) -> impl Iterator<Item = &Setting> {
+        [&self.health, &self.use_open_libs, &self.actions]
+            .into_iter()
+            .flatten()
+    }
+
     pub fn open_libs(&self) -> bool {
         let flag = self.use_open_libs.as_ref();
         flag.is_some_and(|flag| entries::boolean(flag.value.text()) == Some(true))
@@ -181,6 +211,7 @@ impl Setting {
             field: name.clone(),
             name,
             value,
+            item: None,
         }
     }
 

@@ -40,7 +40,7 @@ pub fn places() -> Vec<(Form, String)> {
         ),
         (
             Form::HelmValues,
-            "server:\n  config:\n    KEY: 'x = ''a''\n\n      return oops'",
+            "configs:\n  cm:\n    KEY: 'x = ''a''\n\n      return oops'",
         ),
         (
             Form::Application,

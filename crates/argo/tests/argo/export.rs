@@ -1,7 +1,7 @@
 //! Writing checks out, and back into their files.
 
 use fastrand::Rng;
-use healthpad_argo::config::{Config, Draft, Target, export, rename, save};
+use healthpad_argo::config::{Config, Draft, Target, export, rename, save, save_all};
 
 use crate::config::places;
 
@@ -168,7 +168,7 @@ fn saving_adds_a_missing_check_or_flag_and_removes_nothing() {
     for (form, text) in places() {
         for key in ["a.io/Oven", "b.io/Mixer", "*.b.io/*"] {
             let draft = draft(key, "return math.pi\n");
-            let has_keys = !text.contains("op: add") && !text.contains("resourceHealthChecks");
+            let has_keys = !text.contains("op: add");
             let Ok(saved) = save("file", &text, &draft) else {
                 assert!(!has_keys && key != "a.io/Oven", "{form:?} {key}\n{text}");
                 continue;
@@ -203,4 +203,90 @@ fn renaming_moves_the_flag_along_with_the_script() {
         rename("file", text, "a.io/v1/Oven", "a.io/Oven").unwrap(),
         text.replace("/v1", "")
     );
+}
+
+#[test]
+fn saving_adds_the_keys_above_a_check() {
+    const CM: &str = "kind: ConfigMap\nmetadata:\n  name: argocd-cm\n";
+    let check = |depth| {
+        let margin = " ".repeat(depth);
+        format!("{margin}resource.customizations.health.a.io_Oven: |\n{margin}  return {{}}\n")
+    };
+    let (data, values) = (
+        format!("data:\n{}", check(2)),
+        format!("  cm:\n{}", check(4)),
+    );
+    for (text, expected) in [
+        (CM.into(), format!("{CM}{data}")),
+        (format!("{CM}data:"), format!("{CM}{data}")),
+        (format!("{CM}data: {{}}\n"), format!("{CM}{data}")),
+        (
+            format!("data: ~ # ours\n{CM}"),
+            format!("data: # ours\n{}{CM}", check(2)),
+        ),
+        ("configs:\n  cm: {}\n".into(), format!("configs:\n{values}")),
+        (
+            "configs:\n  params:\n    a: 1 # ours\nb: 2\n".into(),
+            format!("configs:\n  params:\n    a: 1 # ours\n{values}b: 2\n"),
+        ),
+        (
+            "repoServer: {}\n".into(),
+            format!("repoServer: {{}}\nconfigs:\n{values}"),
+        ),
+        (
+            "kind: ArgoCD\nspec: {}\n".into(),
+            format!("kind: ArgoCD\nspec:\n  extraConfig:\n{}", check(4)),
+        ),
+    ] {
+        for end in ["\n", "\r\n"] {
+            let saved = save(
+                "file",
+                &text.replace('\n', end),
+                &draft("a.io/Oven", "return {}\n"),
+            );
+            assert_eq!(saved.expect(&text).text, expected.replace('\n', end));
+        }
+    }
+}
+
+#[test]
+fn saving_refuses_a_file_that_would_not_use_the_check() {
+    for text in [
+        "image: nginx\nserver:\n  config:\n    port: 80\n",
+        "services: {}\nconfigs: {}\n",
+        "kind: ConfigMap\nmetadata: {name: other}\ndata: {a: b}\n",
+        "configs:\n  cm:\n    create: false\n",
+    ] {
+        assert!(
+            save("file", text, &draft("a.io/Oven", "return {}\n")).is_err(),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn saving_refuses_to_change_what_shares_an_anchor() {
+    for (text, other) in [
+        (
+            "R.health.a.io_Oven: &it x\nR.health.a.io_Fan: *it\n",
+            "`a.io/Fan`",
+        ),
+        (
+            "R: |\n  a.io/Fan: &it {health.lua: x}\n  a.io/Oven: *it\n",
+            "`a.io/Fan`",
+        ),
+        ("R.health.a.io_Oven: &it x\nnotes: *it\n", "`notes`"),
+    ] {
+        let text = text.replace('R', "resource.customizations");
+        let cause = save("file", &text, &draft("a.io/Oven", "y")).unwrap_err();
+        assert!(cause.message.contains(other), "{cause:?}");
+    }
+}
+
+#[test]
+fn checks_that_share_an_anchor_keep_it_when_they_change_alike() {
+    let text =
+        "resource.customizations.health.A: &it |\n  x\nresource.customizations.health.B: *it\n";
+    let (saved, _) = save_all("file", text, &[draft("A", "y\n"), draft("B", "y\n")]).unwrap();
+    assert_eq!(saved, text.replace('x', "y"));
 }
