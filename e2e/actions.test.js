@@ -1,5 +1,7 @@
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import test from "node:test";
-import { button, editor, expectAccessible, expectText, open, openExample, openTab, paste } from "./support/index.js";
+import { button, editor, expectAccessible, expectText, expectVerdict, open, openExample, openTab, paste, saying } from "./support/index.js";
 
 test("an action takes its parameter, and shows its diff and the health after it", async (t) => {
   const page = await open(t);
@@ -51,4 +53,48 @@ test("a parameter that discovery does not declare gets a field, and a word on de
   await expectText(page.getByTestId("diff"), /owner: nobody/);
   await panel.getByLabel("owner").fill("ops");
   await expectText(page.getByTestId("diff"), /owner: ops/);
+});
+
+const WIDGET = "apiVersion: shop.example.com/v1\nkind: Widget\nmetadata: {name: w}\nspec: {size: 1}\n";
+const CONFIG = `kind: ConfigMap
+metadata: {name: argocd-cm}
+data:
+  resource.customizations.actions.shop.example.com_Widget: |
+    discovery.lua: |
+      return { grow = {} }
+    definitions:
+    - name: grow # ours
+      action.lua: |
+        obj.spec.size = 2
+        return obj
+`;
+
+test("a copy of an action from argocd-cm is saved back into the file", async (t) => {
+  const page = await open(t);
+  await paste(page, "Resource", WIDGET);
+  await paste(page, "Script", CONFIG);
+  const panel = await openTab(page, "Actions");
+  await button(panel, "grow").click();
+  await button(panel, "Edit a copy").click();
+  await paste(page, "Action script", "obj.spec.size = 3\nreturn obj\n");
+  await expectText(page.getByTestId("diff"), /size: 3/);
+  await expectAccessible(page);
+  await button(panel, "Save actions to file").click();
+  await expectText(page.locator("body"), /Saved the actions of shop\.example\.com\/Widget/);
+  await expectText(await openTab(page, "Configuration"), /size = 3/);
+
+  await openTab(page, "Actions");
+  await paste(page, "Action script", "obj.spec.size = 4\nreturn obj\n");
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download file").click()]);
+  assert.equal(await readFile(await download.path(), "utf8"), CONFIG.replace("= 2", "= 4"));
+});
+
+test("a key with a version disables every entry, and one click fixes it", async (t) => {
+  const page = await open(t);
+  await paste(page, "Resource", WIDGET);
+  await paste(page, "Script", `${CONFIG}  resource.customizations.health.shop.example.com_v1_Widget: ${saying("mended")}\n`);
+  const warning = page.getByTestId("warning").locator(".warning:visible");
+  await expectText(warning, /no version: end it in/);
+  await button(warning, "Fix the key").click();
+  await expectVerdict(page, "Healthy", "mended");
 });

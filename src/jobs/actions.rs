@@ -38,3 +38,15 @@ impl Job for TryAction {
         (self.name, trial)
     }
 }
+
+/// The configuration with the workspace's actions written into it, and their kind.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct SaveActions(pub Question);
+
+impl Job for SaveActions {
+    type Answer = Result<(String, String), String>;
+
+    fn run(self, ide: Ide) -> Self::Answer {
+        ide.save_actions(&self.0)
+    }
+}

@@ -1,20 +1,26 @@
 //! `healthpad export`: checks as argocd-cm, Helm values, a Kustomize patch or the operator's form.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use healthpad_ide::config::{self, Draft, Saved, Target};
-use healthpad_ide::{Diagnostic, Files, Workspace};
+use healthpad_ide::config::{self, Draft, Drift, Saved, Target};
+use healthpad_ide::prose::{counted, listed, shortened};
+use healthpad_ide::{Diagnostic, Workspace};
 use serde_json::json;
 
 use crate::Exit;
 use crate::disk::{Disk, at, fault, read_file, rewrite, walk};
-use crate::render::{FAINT, GOOD, block, paint};
-use crate::terminal::Terminal;
+use crate::render::{BAD, FAINT, GOOD, block, paint, placed};
+use crate::terminal::{Terminal, complain};
 
 pub const EXAMPLES: &str = "Examples:
   healthpad export health.lua --key example.com/Widget
   healthpad export resource_customizations --as helm
-  healthpad export example.com/Widget/health.lua --into values.yaml";
+  healthpad export example.com/Widget/health.lua --into values.yaml
+  healthpad export resource_customizations --into values.yaml --check";
+
+/// Of keys, in characters.
+const LONGEST_LIST: usize = 300;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,6 +41,9 @@ pub struct Args {
     /// Write the checks into this configuration file, changing nothing else in it
     #[arg(long, value_name = "FILE", conflicts_with = "form")]
     into: Option<PathBuf>,
+    /// With --into: write nothing, and exit with 1 if the file differs from these checks
+    #[arg(long, requires = "into")]
+    check: bool,
     /// Set useOpenLibs even for a script that does not seem to need it
     #[arg(long)]
     open_libs: bool,
@@ -54,6 +63,7 @@ enum Form {
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     let drafts = drafts(args)?;
     match &args.into {
+        Some(file) if args.check => return compare(&drafts, file, terminal),
         Some(file) => save(&drafts, file, terminal)?,
         None => print(&drafts, args, terminal)?,
     }
@@ -76,7 +86,7 @@ fn print(drafts: &[Draft], args: &Args, terminal: &mut Terminal) -> Result<(), D
 }
 
 fn save(drafts: &[Draft], file: &Path, terminal: &mut Terminal) -> Result<(), Diagnostic> {
-    let before = Disk.open(file)?;
+    let before = read_file(file)?;
     let (text, results) = config::save_all(&before, drafts)?;
     if text != before.text() {
         rewrite(file, &text)?;
@@ -101,14 +111,56 @@ fn save(drafts: &[Draft], file: &Path, terminal: &mut Terminal) -> Result<(), Di
     Ok(())
 }
 
+fn compare(drafts: &[Draft], file: &Path, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
+    let file = read_file(file)?;
+    let (name, comparison) = (file.name(), config::compare_with(&file, drafts)?);
+    let mut drifted = 0;
+    for (Draft { key, .. }, (drift, line)) in drafts.iter().zip(comparison.drifts) {
+        drifted += usize::from(drift.is_some());
+        let place = line.map_or(name.into(), |line| format!("{name}:{line}"));
+        let text = drift.map(|drift| match drift {
+            Drift::Missing => format!("{place}: no check for {key} reaches Argo CD"),
+            Drift::Script => format!("{place}: the check for {key} differs from its source"),
+            Drift::OpenLibs => format!("{place}: the check for {key} lacks useOpenLibs"),
+        });
+        if terminal.is_json {
+            terminal.print_json(&json!({ "key": key, "file": name, "line": line, "drift": drift }));
+        } else if let Some(text) = text {
+            terminal.print(&paint(BAD, &text));
+        }
+    }
+    let checks = counted(drafts.len(), "check");
+    let mut summary = match drifted {
+        0 => paint(GOOD, &format!("No drift in {checks}.")),
+        _ => paint(
+            BAD,
+            &format!("{drifted} of {checks} drifted. Run this without --check to write."),
+        ),
+    };
+    if !comparison.without_source.is_empty() {
+        let others = shortened(&listed(comparison.without_source), LONGEST_LIST);
+        let note = format!("Not compared, for want of a source: {others}");
+        summary = format!("{summary}\n{}", block("note: ", &note));
+    }
+    if !terminal.is_json {
+        terminal.print(summary.trim_end());
+    }
+    Ok(Exit::failure_if(drifted > 0))
+}
+
 fn drafts(args: &Args) -> Result<Vec<Draft>, Diagnostic> {
-    let mut drafts = Vec::<Draft>::new();
+    let (mut drafts, mut keys) = (Vec::new(), HashSet::new());
+    let checks_in = match args.into {
+        Some(_) => config::sound_checks_in,
+        None => config::checks_in,
+    };
     for path in &args.paths {
         for file in files(path)? {
             let of_folder = || config::key_of_folder(&Disk, &std::path::absolute(&file).ok()?);
             let key = args.key.clone().or_else(of_folder);
-            for mut draft in config::checks_in(&read_file(&file)?, key.as_deref())? {
-                if drafts.iter().any(|other| other.key == draft.key) {
+            let source = read_file(&file)?;
+            for mut draft in checks_in(&source, key.as_deref())? {
+                if !keys.insert(draft.key.clone()) {
                     let message = format!(
                         "This is a second check for `{}`, and Argo CD takes only one.",
                         draft.key
@@ -117,6 +169,9 @@ fn drafts(args: &Args) -> Result<Vec<Draft>, Diagnostic> {
                 }
                 draft.open_libs |= args.open_libs;
                 drafts.push(draft);
+            }
+            for warning in config::left_out_of(&source) {
+                complain(block("warning: ", &placed(&warning)).trim());
             }
         }
     }

@@ -1,9 +1,10 @@
 //! Checks in a configuration: listed, exported, and saved back.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use healthpad_argo::config::{self, Config};
-pub use healthpad_argo::config::{Draft, Form, Target, export};
+use healthpad_argo::config::{self, Config, Embedded, Entry};
+pub use healthpad_argo::config::{Draft, Drift, Form, Target, export};
 use healthpad_argo::{Lookup, SCRIPT_FILE};
 use healthpad_check::Files;
 use healthpad_document::recognise::is_yaml;
@@ -81,13 +82,33 @@ impl Ide {
         ))
     }
 
-    /// The open configuration's text with the script written into it.
+    /// The open configuration's text with the script written into it, and with the actions that
+    /// were copied from it.
     pub fn save(self, question: &Question) -> Result<(String, Saved), String> {
-        let file = open_config(&question.workspace)?;
-        let draft = self.draft_to_write(question)?;
-        let (text, mut saved) =
-            save(file.name(), file.text(), &draft).map_err(|error| error.to_string())?;
-        saved.open_libs |= opens_libs(file.name(), &text, &draft.key);
+        let (workspace, settings) = (&question.workspace, &question.workspace.settings);
+        let file = open_config(workspace)?;
+        let has_actions = settings.saves_actions && workspace.has_actions();
+        let actions = has_actions
+            .then(|| self.save_actions(question))
+            .transpose()?;
+        let (text, key, notice) = match actions {
+            Some((text, key)) if !workspace.has_script() => {
+                (text, settings.entry.clone().unwrap_or(key), None)
+            }
+            _ => {
+                let text = actions.as_ref().map_or(file.text(), |(text, _)| text);
+                let draft = self.draft_to_write(question)?;
+                let saved = save(file.name(), text, &draft).map_err(|error| error.to_string())?;
+                (saved.text, draft.key, saved.notice)
+            }
+        };
+        let config = Config::read(file.name(), &text);
+        let saved = Saved {
+            is_changed: text != file.text(),
+            open_libs: settings.open_libs || config.entry(&key).is_some_and(Entry::open_libs),
+            key,
+            notice,
+        };
         Ok((text, saved))
     }
 
@@ -123,38 +144,65 @@ impl Ide {
     }
 }
 
+/// A script that is broken in the file already does not stand in the way.
+fn save(name: &str, text: &str, draft: &Draft) -> Result<config::Saved, Diagnostic> {
+    let drift = config::drift(&Config::read(name, text), std::slice::from_ref(draft));
+    if matches!(drift[..], [Some(Drift::Missing | Drift::Script)]) {
+        Embedded::file(Workspace::SCRIPT, &draft.script).require_code()?;
+    }
+    config::save(name, text, draft)
+}
+
 /// A configuration's text with some checks written into it. Libraries that are open there stay so.
 pub fn save_all(file: &TextFile, drafts: &[Draft]) -> Result<(String, Vec<Saved>), Diagnostic> {
-    let (name, mut text, mut results) = (file.name(), file.text().to_owned(), Vec::new());
-    for draft in drafts {
-        let draft = Draft {
-            open_libs: draft.open_libs || opens_libs(name, &text, &draft.key),
-            ..draft.clone()
-        };
-        let (after, saved) = save(name, &text, &draft).map_err(|error| error.in_file(name))?;
-        results.push(saved);
-        text = after;
-    }
+    let (name, old) = (file.name(), file.text());
+    let drifts = config::drift(&Config::read(name, old), drafts);
+    let (text, notices) =
+        config::save_all(name, old, drafts).map_err(|error| error.in_file(name))?;
+    let result = |((draft, drift), notice): ((&Draft, _), Option<String>)| Saved {
+        key: draft.key.clone(),
+        is_changed: match drift {
+            // The file may have no place for the flag.
+            Some(Drift::OpenLibs) => text != old && notice.is_none(),
+            drift => drift.is_some(),
+        },
+        open_libs: draft.open_libs,
+        notice,
+    };
+    let results = drafts.iter().zip(drifts).zip(notices).map(result).collect();
     Ok((text, results))
 }
 
-fn save(name: &str, text: &str, draft: &Draft) -> Result<(String, Saved), Diagnostic> {
-    let written = config::save(name, text, draft)?;
-    let saved = Saved {
-        key: draft.key.clone(),
-        is_changed: written.text != text,
-        open_libs: draft.open_libs,
-        notice: written.notice,
-    };
-    Ok((written.text, saved))
+/// A configuration beside the checks that it is made from.
+pub struct Comparison {
+    /// For each check, how the file differs from it, and the line of the file's script.
+    pub drifts: Vec<(Option<Drift>, Option<u32>)>,
+    /// The keys of the file's other checks.
+    pub without_source: Vec<String>,
 }
 
-fn opens_libs(name: &str, text: &str, key: &str) -> bool {
-    let config = Config::read(name, text);
-    config.entry(key).is_some_and(|entry| entry.open_libs())
+/// Fails for a file that is no configuration, or from which Argo CD would load nothing.
+pub fn compare_with(file: &TextFile, drafts: &[Draft]) -> Result<Comparison, Diagnostic> {
+    let config = Config::read(file.name(), file.text());
+    if let Some(fault) = config.faults.first().filter(|_| !config.is_unbegun()) {
+        return Err(fault.clone());
+    }
+    let checks = config
+        .entries
+        .iter()
+        .filter(|entry| entry.script().is_some());
+    let mut lines: BTreeMap<_, _> = checks
+        .map(|entry| (&entry.key, entry.health.as_ref().and_then(|it| it.line())))
+        .collect();
+    let drifts = config::drift(&config, drafts).into_iter().zip(drafts);
+    let drifts = drifts.map(|(drift, draft)| (drift, lines.remove(&draft.key).flatten()));
+    Ok(Comparison {
+        drifts: drifts.collect(),
+        without_source: lines.into_keys().cloned().collect(),
+    })
 }
 
-fn open_config(workspace: &Workspace) -> Result<TextFile, String> {
+pub(crate) fn open_config(workspace: &Workspace) -> Result<TextFile, String> {
     Ok(workspace
         .configuration()
         .ok_or("No configuration is open.")?)
@@ -162,17 +210,44 @@ fn open_config(workspace: &Workspace) -> Result<TextFile, String> {
 
 /// The checks in one file. `key` names a script's kind, or picks one of a configuration's checks.
 pub fn checks_in(file: &TextFile, key: Option<&str>) -> Result<Vec<Draft>, Diagnostic> {
-    // To Lua a line end is a line end, and YAML can keep a CR only by quoting the whole script.
-    let text = file.text().replace("\r\n", "\n");
+    let checks = scripts_in(file, key)?.into_iter();
+    Ok(checks.map(|(draft, _)| draft).collect())
+}
+
+/// The same, unless one of them is empty or does not parse.
+pub fn sound_checks_in(file: &TextFile, key: Option<&str>) -> Result<Vec<Draft>, Diagnostic> {
+    let sound = |(draft, script): (Draft, Embedded)| script.require_code().map(|()| draft);
+    scripts_in(file, key)?.into_iter().map(sound).collect()
+}
+
+/// What a file of checks has that reaches nothing, and so is not among its checks.
+pub fn left_out_of(file: &TextFile) -> Vec<Diagnostic> {
+    let config = is_yaml(file.name()).then(|| Config::read(file.name(), file.text()));
+    config.map_or(Vec::new(), |config| config.warnings)
+}
+
+fn scripts_in(file: &TextFile, key: Option<&str>) -> Result<Vec<(Draft, Embedded)>, Diagnostic> {
     let is_script = !is_yaml(file.name());
-    if let Some(key) = key.filter(|_| is_script) {
-        return Ok(vec![Draft {
+    let check = |key: &str, script: &Embedded, open_libs| {
+        let draft = Draft {
             key: key.into(),
-            script: text,
-            open_libs: false,
-        }]);
+            // To Lua a line end is a line end, and YAML can keep a CR only by quoting the whole script.
+            script: match is_script {
+                true => script.text().replace("\r\n", "\n"),
+                false => script.text().into(),
+            },
+            open_libs,
+        };
+        (draft, script.clone())
+    };
+    if let Some(key) = key.filter(|_| is_script) {
+        return Ok(vec![check(
+            key,
+            &Embedded::file(file.name(), file.text()),
+            false,
+        )]);
     }
-    let config = Config::read(file.name(), &text);
+    let config = Config::read(file.name(), file.text());
     match config.faults.first() {
         Some(_) if is_script => {
             let message = "Say which kind this script checks, as in --key example.com/Widget.";
@@ -185,17 +260,23 @@ pub fn checks_in(file: &TextFile, key: Option<&str>) -> Result<Vec<Draft>, Diagn
         .entries
         .iter()
         .filter(|entry| key.is_none_or(|key| key == entry.key));
-    let drafts = entries.filter_map(|entry| {
-        Some(Draft {
-            key: entry.key.clone(),
-            script: entry.script()?.text().into(),
-            open_libs: entry.open_libs(),
-        })
-    });
+    let drafts =
+        entries.filter_map(|entry| Some(check(&entry.key, entry.script()?, entry.open_libs())));
     let drafts: Vec<_> = drafts.collect();
-    match drafts.is_empty() {
-        true => Err(file.error(None, "This holds no such health check.")),
-        false => Ok(drafts),
+    match config.warnings.first() {
+        _ if !drafts.is_empty() => Ok(drafts),
+        Some(reason) => Err(Diagnostic {
+            message: format!(
+                "This holds no such health check that runs. {}",
+                reason.message
+            ),
+            ..reason.clone()
+        }),
+        None if is_script => Err(file.error(
+            None,
+            "The script is empty, and Argo CD passes over an empty one.",
+        )),
+        None => Err(file.error(None, "This holds no such health check.")),
     }
 }
 

@@ -8,8 +8,9 @@ use yew::prelude::*;
 use super::Choice;
 use crate::icon;
 use crate::panes::catalog::score;
+use crate::panes::text::prose;
 use crate::state::Action;
-use crate::store::use_store;
+use crate::store::{use_app_state, use_store};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -68,8 +69,14 @@ pub fn ActionMenu(
 
 #[component]
 pub fn NewAction(Props { menu, choose, .. }: &Props) -> Html {
-    let store = use_store();
+    let (state, store) = (use_app_state(), use_store());
     let field = use_node_ref();
+    if let Some(kind) = menu.rival(&state.workspace) {
+        let text = format!(
+            "Your own action scripts are for `{kind}`. Those of another kind need another workspace."
+        );
+        return html! { <p class="muted">{ prose(&text) }</p> };
+    }
     let onsubmit = {
         let (field, menu, choose) = (field.clone(), menu.clone(), choose.clone());
         move |event: SubmitEvent| {

@@ -55,6 +55,16 @@ pub fn ActionsTab() -> Html {
     }
 }
 
+/// Whether scripts that were copied from the open configuration have changed since.
+#[hook]
+pub fn use_unsaved_actions() -> bool {
+    let state = use_app_state();
+    let is_copied = state.workspace.settings.saves_actions && state.workspace.has_actions();
+    let latest = use_job(request(&state).filter(|_| is_copied));
+    // Until it is known, saving does no harm.
+    is_copied && !matches!(latest.current(), Some(Ok(menu)) if !menu.is_unsaved)
+}
+
 /// None while there is no resource to act on.
 fn request(state: &State) -> Option<ListActions> {
     let subject = state.report()?.subject.as_ref()?;
@@ -122,7 +132,7 @@ fn Panel(
     html! {
         <div class="actions">
             <ActionMenu menu={menu.clone()} choice={choice.clone()} {choose} />
-            { script::view(&choice, menu, &among.question.workspace, &store) }
+            { script::view(&choice, menu, &among.question, &store) }
             <div class="outcome" role="group" aria-label="Outcome">
                 if let Some(entry) = entry {
                     <ActionTrial key={entry.action.name.as_str()} among={among.clone()} entry={entry.clone()} />

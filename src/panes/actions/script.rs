@@ -1,18 +1,21 @@
 //! The chosen script: an editor on the workspace's own, or the text of a borrowed one.
 
 use healthpad_ide::actions::{Listing, Menu};
-use healthpad_ide::{DISCOVERY_FILE, Workspace, action_file, is_action_name};
+use healthpad_ide::{DISCOVERY_FILE, Question, action_file, is_action_name};
+use jobs::actions::SaveActions;
+use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use super::Choice;
 use crate::editor::Editor;
-use crate::icon;
 use crate::panes::lint::ActionMarks;
 use crate::panes::text::shortened;
-use crate::state::Action;
+use crate::state::{Action, Notice};
 use crate::store::Store;
+use crate::{icon, scheduler};
 
-pub fn view(choice: &Choice, menu: &Menu, workspace: &Workspace, store: &Store) -> Html {
+pub fn view(choice: &Choice, menu: &Menu, question: &Question, store: &Store) -> Html {
+    let workspace = &question.workspace;
     let (file, listings): (_, Vec<_>) = match choice {
         Choice::Discovery => (DISCOVERY_FILE.to_owned(), menu.discovery.iter().collect()),
         Choice::Action(name) => {
@@ -23,8 +26,17 @@ pub fn view(choice: &Choice, menu: &Menu, workspace: &Workspace, store: &Store) 
             )
         }
     };
-    if !workspace.has_actions() {
-        return borrowed(&listings, menu, store);
+    let is_own_kind = workspace.has_actions() && menu.own_kind.as_ref() == Some(&menu.key);
+    let is_borrowed = listings.iter().any(|it| it.borrowed_from.is_some());
+    if !is_own_kind || is_borrowed && !workspace.files.contains_key(&file) {
+        let can_copy = menu.rival(workspace).is_none();
+        let is_named = !matches!(choice, Choice::Action(name) if !is_action_name(name));
+        return borrowed(
+            &listings,
+            Some(file).filter(|_| can_copy && is_named),
+            menu,
+            store,
+        );
     }
     let is_odd = matches!(choice, Choice::Action(name) if !is_action_name(name));
     if is_odd && !workspace.files.contains_key(&file) {
@@ -49,6 +61,12 @@ pub fn view(choice: &Choice, menu: &Menu, workspace: &Workspace, store: &Store) 
         <div class="action-script">
             <header>
                 <span class="caption">{ &file }</span>
+                if workspace.config_file().is_some() {
+                    <button class={classes!("button", "small", menu.is_unsaved.then_some("primary"))} disabled={!menu.is_unsaved}
+                        aria-label="Save actions to file" title="Save actions to file" onclick={save(question, store)}>
+                        { "Save" }
+                    </button>
+                }
                 if workspace.files.contains_key(&file) {
                     <button class="button small" aria-label={format!("Delete {file}")} onclick={delete}>
                         { icon::draw(icon::TRASH) }
@@ -61,7 +79,33 @@ pub fn view(choice: &Choice, menu: &Menu, workspace: &Workspace, store: &Store) 
     }
 }
 
-fn borrowed(listings: &[&Listing], menu: &Menu, store: &Store) -> Html {
+fn save(question: &Question, store: &Store) -> impl Fn(MouseEvent) + use<> {
+    let (question, store) = (question.clone(), store.clone());
+    move |_| {
+        let (before, store) = (question.workspace.clone(), store.clone());
+        let job = SaveActions(question.clone());
+        spawn_local(async move {
+            let (text, kind) = match scheduler::call(job).await.flatten() {
+                Ok(saved) => saved,
+                Err(cause) => return store.report_problem(cause.replace('`', "")),
+            };
+            let name = before.config_name().unwrap_or_default();
+            store.dispatch(Action::Notify(Notice::Done(format!(
+                "Saved the actions of {kind} into {name}. Copy or download the file to keep it."
+            ))));
+            store.dispatch(Action::change(move |workspace| {
+                if workspace.has_config_of(&before) {
+                    workspace.set_config(&text);
+                    workspace.settings.actions_for = Some(kind);
+                    workspace.settings.saves_actions = true;
+                }
+            }));
+        });
+    }
+}
+
+/// `file` is where a copy goes, if there can be one.
+fn borrowed(listings: &[&Listing], file: Option<String>, menu: &Menu, store: &Store) -> Html {
     let lenders: Vec<_> = listings
         .iter()
         .filter_map(|listing| listing.borrowed_from.as_deref())
@@ -70,10 +114,17 @@ fn borrowed(listings: &[&Listing], menu: &Menu, store: &Store) -> Html {
         .iter()
         .map(|listing| listing.source.as_str())
         .collect();
-    let menu = menu.clone();
-    let copy = store.on(move |_| {
-        let menu = menu.clone();
-        Action::change(move |workspace| menu.copy_into(workspace))
+    let (menu, source) = (menu.clone(), sources.first().map(|it| it.to_string()));
+    let copy = file.map(|file| {
+        store.on(move |_| {
+            let (menu, file, source) = (menu.clone(), file.clone(), source.clone());
+            Action::change(move |workspace| {
+                menu.copy_into(workspace);
+                source
+                    .iter()
+                    .for_each(|source| workspace.set_file(&file, source));
+            })
+        })
     });
     html! {
         <div class="action-script">
@@ -81,7 +132,9 @@ fn borrowed(listings: &[&Listing], menu: &Menu, store: &Store) -> Html {
                 <span class="caption">
                     if lenders.is_empty() { { "No script" } } else { { "From " }{ lenders.join(" and ") } }
                 </span>
-                <button class="button small" onclick={copy}>{ icon::draw(icon::PENCIL) }{ "Edit a copy" }</button>
+                if let Some(onclick) = copy {
+                    <button class="button small" {onclick}>{ icon::draw(icon::PENCIL) }{ "Edit a copy" }</button>
+                }
             </header>
             <pre tabindex="0">{ shortened(&sources.join("\n")) }</pre>
         </div>

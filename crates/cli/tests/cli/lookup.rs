@@ -188,3 +188,64 @@ fn a_byte_order_mark_within_a_configuration_breaks_its_script() {
     let ran = project.pipe(OVEN, "eval - --config a.io_Oven.lua");
     ran.expect(0, &["Healthy"]);
 }
+
+#[test]
+fn eval_and_lint_name_a_script_that_reaches_nothing() {
+    for (from, to, words) in [
+        ("configs:\n  cm:", "server:\n  config:", "`configs.cm`"),
+        ("customizations", "customisations", "does not start with"),
+        ("io_Oven", "io-Oven", "part the group from the kind"),
+    ] {
+        let project = Project::with(&[("argo/values.yaml", &VALUES.replace(from, to))]);
+        let eval = project.pipe(OVEN, "eval - --config argo/values.yaml");
+        eval.expect(0, &["No check found", "near miss", "values.yaml:4", words]);
+        project
+            .run("lint argo")
+            .expect(1, &["values.yaml:4", words]);
+    }
+}
+
+#[test]
+fn export_into_refuses_a_script_that_cannot_run() {
+    let project = Project::with(&[("values.yaml", VALUES)]);
+    for (script, words) in [
+        ("x = 1\nif x then", "a.io_Oven.lua:2"),
+        (" \n", "empty"),
+        ("", "empty"),
+    ] {
+        project.write("a.io_Oven.lua", script);
+        project
+            .run("export a.io_Oven.lua --into values.yaml")
+            .expect(2, &[words]);
+        assert_eq!(project.read("values.yaml"), VALUES);
+    }
+}
+
+#[test]
+fn export_check_names_what_has_drifted_and_writes_nothing() {
+    let values = format!("{VALUES}    resource.customizations.health.a.io_Tap: return math.pi\n");
+    let project = Project::with(&[
+        ("values.yaml", &values),
+        ("checks/a.io/Oven/health.lua", "return {}\n"),
+        ("checks/a.io/Fan/health.lua", "return {}\n"),
+        ("checks/a.io/Tap/health.lua", "return math.pi"),
+    ]);
+    let command = "export checks --into values.yaml";
+    project.run(&format!("{command} --check")).expect(
+        1,
+        &[
+            "values.yaml:4: the check for a.io/Oven differs",
+            "3 of 3 checks",
+            "a.io/mixers",
+        ],
+    );
+    let lines = project.run(&format!("{command} --check --json")).json();
+    let drifts: Vec<_> = lines.iter().map(|line| &line["drift"]).collect();
+    assert_eq!(drifts, ["missing", "script", "openLibs"]);
+    assert_eq!(project.read("values.yaml"), values);
+    project.run(command).expect(0, &["Saved a.io/Tap"]);
+    project
+        .run(&format!("{command} --check"))
+        .expect(0, &["No drift in 3 checks."]);
+    project.run("export checks --check").expect(2, &["--into"]);
+}

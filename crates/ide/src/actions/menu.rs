@@ -5,10 +5,11 @@ use std::path::Path;
 use healthpad_argo::action::{self, Action, Effect, Failure, Script, undeclared_params};
 use healthpad_check::{Outcome, ScriptError};
 use healthpad_document::{DISCOVERY_FILE, Folder, Workspace, action_file, is_action_name};
-use healthpad_manifest::Diagnostic;
+use healthpad_manifest::{Diagnostic, Identity};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::own::unsaved;
 use super::{Actions, Own};
 use crate::resources::Resources;
 use crate::suites::Tally;
@@ -23,6 +24,14 @@ pub struct Menu {
     pub entries: Vec<MenuEntry>,
     /// The results of the workspace's `action_test.yaml`.
     pub tests: Tally,
+    /// The resource's kind, as `group/Kind`.
+    pub key: String,
+    /// Whether the configuration has actions for that kind.
+    pub is_configured: bool,
+    /// The kind that the workspace's own scripts are for, if it has any.
+    pub own_kind: Option<String>,
+    /// Whether the configuration lacks any of those as they are.
+    pub is_unsaved: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,7 +75,13 @@ impl Ide {
         let own = Folder::from(&question.workspace);
         tests.add_actions(self, &own, Path::new(action::FOLDER), question.now());
         let menu = self.with_actions(question, |actions, resource| {
-            actions.menu(resource, catalog)
+            let mut menu = actions.menu(resource, catalog)?;
+            if let Own::Folder(_, key) = &actions.own {
+                let unsaved = unsaved(&question.workspace, &actions.config, key);
+                menu.is_unsaved = !unsaved.is_ok_and(|unsaved| unsaved.is_empty());
+                menu.own_kind = Some(key.clone());
+            }
+            Ok(menu)
         })?;
         Ok(Menu { tests, ..menu })
     }
@@ -108,10 +123,8 @@ impl Ide {
         setup.scope = self
             .script_key(&setup, &read.items)
             .map_or(Scope::Nothing, Scope::Entry);
-        let own = match workspace.has_actions() {
-            true => Own::Folder(Folder::from(workspace)),
-            false => Own::None,
-        };
+        let own = self.kind_of_actions(question);
+        let own = own.map_or(Own::None, |key| Own::Folder(Folder::from(workspace), key));
         let done = self
             .actions(setup, own, false)
             .and_then(|actions| work(&actions, shown.value()));
@@ -155,7 +168,9 @@ impl Actions {
             discovery_error,
             output: ran.output,
             entries: all.map(entry).collect::<Result<_, Diagnostic>>()?,
-            tests: Tally::default(),
+            key: Identity::of(resource).group_kind(),
+            is_configured: scripts.is_configured(),
+            ..Menu::default()
         })
     }
 
@@ -167,17 +182,40 @@ impl Actions {
     }
 
     fn lender(&self, script: &Script, catalog: &str) -> Option<String> {
-        match (script, &self.own) {
-            (Script::Config(script), _) => Some(script.file_name().into()),
-            (Script::File { .. }, Own::None) => Some(catalog.into()),
-            (Script::File { .. }, _) => None,
+        match script {
+            Script::Config(script) => Some(script.file_name().into()),
+            Script::File { path, .. } if path.starts_with(action::FOLDER) => None,
+            Script::File { .. } => Some(catalog.into()),
         }
     }
 }
 
 impl Menu {
-    /// Makes the borrowed scripts a workspace's own. Of two discovery scripts it takes argocd-cm's.
+    /// The other kind whose scripts a workspace would lose by taking these as its own.
+    pub fn rival(&self, workspace: &Workspace) -> Option<&str> {
+        let is_script = |name: &String| !name.starts_with("actions/") || name.ends_with(".lua");
+        let is_spare = !self.is_unsaved && workspace.files.keys().all(is_script);
+        let own = self.own_kind.as_deref();
+        own.filter(|own| *own != self.key && !is_spare)
+    }
+
+    /// Makes the borrowed scripts a workspace's own, unless it has a [`Menu::rival`]. Beside
+    /// argocd-cm's, the bundled ones stay the catalogue's.
     pub fn copy_into(&self, workspace: &mut Workspace) {
+        if self.rival(workspace).is_some() {
+            return;
+        }
+        if self.own_kind.as_ref().is_some_and(|own| *own != self.key) {
+            workspace
+                .files
+                .retain(|name, _| !name.starts_with("actions/"));
+        }
+        let is_first = !workspace.has_actions();
+        workspace.settings.actions_for = Some(self.key.clone());
+        if is_first {
+            workspace.settings.saves_actions = self.is_configured;
+        }
+        let config = workspace.config_name().map(String::from);
         let discovery = self
             .discovery
             .first()
@@ -189,7 +227,8 @@ impl Menu {
         let actions = entries
             .filter_map(|entry| Some((action_file(&entry.action.name), entry.script.as_ref()?)));
         for (file, script) in discovery.into_iter().chain(actions) {
-            if script.borrowed_from.is_some() {
+            let lender = &script.borrowed_from;
+            if lender.is_some() && (!self.is_configured || *lender == config) {
                 workspace.set_file(&file, &script.source);
             }
         }

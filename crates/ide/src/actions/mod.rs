@@ -1,8 +1,7 @@
 //! A resource's actions: its menu, and a trial of one entry.
 
 mod menu;
-
-use std::path::Path;
+mod own;
 
 use healthpad_argo::Settings;
 use healthpad_argo::action::{self, Script, Scripts, patched};
@@ -34,8 +33,8 @@ pub enum Own {
     None,
     /// This one, whatever is asked for.
     Script(TextFile),
-    /// Those in this tree's `actions` folder.
-    Folder(Folder),
+    /// Those in this tree's `actions` folder, for the kind of this key.
+    Folder(Folder, String),
 }
 
 /// What an action would do.
@@ -131,13 +130,14 @@ impl Actions {
     }
 
     fn scripts(&self, resource: &Value) -> Result<Scripts<'_>, Diagnostic> {
+        let identity = Identity::of(resource);
+        let found = Scripts::look_up(&self.config, self.setup.bundled_files(), &identity);
         match &self.own {
-            Own::Folder(files) => Ok(Scripts::in_folder(files, Path::new(action::FOLDER))),
-            _ => Scripts::look_up(
-                &self.config,
-                self.setup.bundled_files(),
-                &Identity::of(resource),
-            ),
+            // A configuration that cannot be read has a warning of its own.
+            Own::Folder(files, key) if *key == identity.group_kind() => {
+                Ok(found.unwrap_or_default().with_own(files))
+            }
+            _ => found,
         }
     }
 }

@@ -361,7 +361,7 @@ fn copied_scripts_become_the_workspaces_own() {
     assert!(
         entries(&menu(&question).unwrap())
             .iter()
-            .all(|(.., lender)| lender.is_none())
+            .all(|(name, _, lender)| lender.is_none() == (*name != "cool"))
     );
     assert_eq!(
         ide()
@@ -373,6 +373,97 @@ fn copied_scripts_become_the_workspaces_own() {
             .len(),
         1
     );
+}
+
+/// With a copy of argocd-cm's scripts, and these edits to it.
+fn edited(more: &str, edits: &[(&str, &str)]) -> Question {
+    let mut question = configured("example.com_Oven", more);
+    menu(&question).unwrap().copy_into(&mut question.workspace);
+    for (file, text) in edits {
+        question
+            .workspace
+            .set_file(&format!("actions/{file}"), text);
+    }
+    question
+}
+
+#[test]
+fn a_copy_is_saved_back_into_its_entry() {
+    let edits = [
+        ("discovery.lua", "return { heat = {}, light = {} }\n"),
+        ("heat/action.lua", "obj.spec.heat = 200\nreturn obj\n"),
+        ("light/action.lua", "return obj\n"),
+    ];
+    let mut question = edited("mergeBuiltinActions: true", &edits);
+    assert!(menu(&question).unwrap().is_unsaved);
+    let (text, saved) = ide().save(&question).unwrap();
+    let expected = "\
+kind: ConfigMap
+data:
+  resource.customizations.actions.example.com_Oven: |
+    mergeBuiltinActions: true
+    discovery.lua: |
+      return { heat = {}, light = {} }
+    definitions:
+      - name: heat
+        action.lua: |
+          obj.spec.heat = 200
+          return obj
+      - name: light
+        action.lua: |
+          return obj
+";
+    assert_eq!((&*text, saved.is_changed), (expected, true));
+    question.workspace.set_config(&text);
+    assert!(!menu(&question).unwrap().is_unsaved);
+
+    let broken = edited("", &[("heat/action.lua", "if obj then")]);
+    assert!(ide().save(&broken).unwrap_err().contains("does not parse"));
+}
+
+#[test]
+fn a_copy_is_not_saved_unasked_into_another_configuration() {
+    let mut question = edited("", &[("heat/action.lua", "return nil")]);
+    let other = "resource.customizations.health.example.com_Oven: return {}\n";
+    question.workspace.open_config("other.yaml", other);
+    question.workspace.set_file(Workspace::SCRIPT, "return {}");
+    assert_eq!(ide().save(&question).unwrap().0, other);
+    let (text, _) = ide().save_actions(&question).unwrap();
+    question.workspace.set_config(&text);
+    assert!(
+        text.ends_with(other) && !menu(&question).unwrap().is_unsaved,
+        "{text}"
+    );
+}
+
+#[test]
+fn a_copy_leaves_merged_actions_and_other_kinds_alone() {
+    let mut question = edited(
+        "mergeBuiltinActions: true",
+        &[("heat/action.lua", "return nil")],
+    );
+    let merged = [
+        ("clean", true, None),
+        ("cool", true, Some(CATALOG)),
+        ("heat", false, None),
+    ];
+    assert_eq!(entries(&menu(&question).unwrap()), merged);
+
+    let dump = format!("apiVersion: apps/v1\nkind: Deployment\n---\n{OVEN}");
+    question.workspace.set_file("testdata/oven.yaml", dump);
+    // A folder's scripts come without a word on their kind.
+    for kind in [question.workspace.settings.actions_for.clone(), None] {
+        question.workspace.settings.actions_for = kind;
+        question.workspace.settings.item = Some(1);
+        assert_eq!(entries(&menu(&question).unwrap()), merged);
+        question.workspace.settings.item = Some(0);
+        let other = menu(&question).unwrap();
+        assert_eq!(entries(&other), []);
+        assert_eq!(ide().trial(&question, CATALOG, "heat", &[]), None);
+        let before = question.workspace.clone();
+        other.copy_into(&mut question.workspace);
+        assert_eq!(question.workspace, before);
+    }
 }
 
 fn tests(suite: &str, source: &str, expected: &str) -> Tally {
