@@ -2,7 +2,7 @@
 RUN := scripts/with-tools
 PORT ?= 8080
 
-.PHONY: serve dev dist dist-dev wasm command test lint test-rust test-browser test-firefox e2e bench differential fuzz screenshot
+.PHONY: serve dev dist dist-dev wasm command test lint test-rust test-browser test-firefox e2e bench differential render fuzz screenshot
 
 serve: wasm ## Build the playground and open it
 	$(RUN) trunk serve --release --open --port $(PORT)
@@ -54,6 +54,9 @@ bench: dist command ## Run the benchmarks, or those named in BENCH
 
 differential: command ## Compare generated checks with the real argocd
 	$(RUN) scripts/with-argocd node differential/main.js
+
+render: command ## Put exports through the real helm, with the chart in CHART, and kustomize
+	$(RUN) scripts/with-argocd scripts/render-exports target/release/healthpad $(CHART)
 
 fuzz: ## Fuzz every target, or those named in TARGETS, for ten minutes
 	$(RUN) fuzz/run $(TARGETS)
