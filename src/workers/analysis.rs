@@ -3,6 +3,7 @@
 jobs::serve! {
     healthpad_ide::Ide::with_lua();
     jobs::actions::ListActions,
+    jobs::actions::SaveActions,
     jobs::actions::TryAction,
     jobs::cases::EditCases,
     jobs::cases::RunCases,

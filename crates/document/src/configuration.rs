@@ -51,6 +51,7 @@ impl Workspace {
     pub fn close_config(&mut self) {
         self.files.retain(|name, _| !name.starts_with(FOLDER));
         self.settings.entry = None;
+        self.settings.saves_actions = false;
     }
 
     /// Whether the verdict is the lookup's, even for a file that holds only one resource.

@@ -42,6 +42,12 @@ pub struct Settings {
     /// The key in argocd-cm that the script is for. Without one, that follows from the resources.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entry: Option<String>,
+    /// The kind that the action scripts are for. Without one, that follows from the resources.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub actions_for: Option<String>,
+    /// Whether they are copies from the open configuration, and are saved along with the script.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub saves_actions: bool,
     /// Which resource is on show, counting from 0, when the file on show holds several.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub item: Option<usize>,

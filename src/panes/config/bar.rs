@@ -26,9 +26,11 @@ fn Bar() -> Html {
     let position = checks
         .iter()
         .position(|check| Some(&check.key) == workspace.settings.entry.as_ref());
-    let is_unsaved = workspace.has_script()
-        && latest.answer().is_some()
-        && position.is_none_or(|position| !workspace.shows(&checks[position]));
+    let has_unsaved_actions = crate::panes::actions::use_unsaved_actions();
+    let is_unsaved = has_unsaved_actions
+        || workspace.has_script()
+            && latest.answer().is_some()
+            && position.is_none_or(|position| !workspace.shows(&checks[position]));
 
     let then = |next: fn(&Workspace, &Store)| {
         let (question, store) = (state.question(), store.clone());

@@ -61,9 +61,14 @@ fn first(overview: Option<&Overview>, severity: Severity) -> Option<&Diagnostic>
 #[component]
 pub fn ConfigFault() -> Html {
     let (state, store, latest) = (use_app_state(), use_store(), use_overview());
+    let fix = |fault: &Diagnostic| {
+        let mut misses = state.provenance()?.route.near_misses.iter();
+        let miss = misses.find(|miss| miss.cause.location == fault.location)?;
+        super::lookup::fix(miss, &state, &store)
+    };
     html! {
         if let Some(fault) = first(latest.answer(), Severity::Error) {
-            <Warning severe=true text={fault.message.clone()}>{ place(fault, &state, &store) }</Warning>
+            <Warning severe=true text={fault.message.clone()}>{ fix(fault) }{ place(fault, &state, &store) }</Warning>
         }
     }
 }

@@ -175,7 +175,7 @@ fn sentence(miss: &NearMiss) -> String {
     format!("{} {}", miss.cause.message, miss.fix)
 }
 
-fn fix(miss: &NearMiss, state: &State, store: &Store) -> Option<Html> {
+pub(super) fn fix(miss: &NearMiss, state: &State, store: &Store) -> Option<Html> {
     let (from, to) = (miss.key.clone(), miss.rename_to.clone()?);
     let (workspace, store) = (state.workspace.clone(), store.clone());
     let onclick = move |_| {

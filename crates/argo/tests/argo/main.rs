@@ -9,4 +9,5 @@ mod export;
 mod health;
 mod lint;
 
+mod strays;
 mod suites;

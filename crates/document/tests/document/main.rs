@@ -1,4 +1,5 @@
 mod folder;
 mod link;
 mod paste;
+mod recognise;
 mod secrets;

@@ -10,6 +10,7 @@ mod draft;
 mod explanation;
 mod formatting;
 mod lists;
+mod saving;
 mod sharing;
 mod side_by_side;
 mod timeline;
