@@ -22,7 +22,7 @@ impl Workspace {
             (true, false) => ("lua", " (`useOpenLibs: false`)"),
             (false, _) => ("yaml", ""),
         };
-        let has_check = self.system().check.is_some();
+        let has_check = self.has_text(script);
         let sections = [
             Some(format!("**Verdict: {title}**\n")),
             (!message.is_empty()).then(|| fenced("text", message)),
