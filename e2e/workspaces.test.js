@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
+import { showCase } from "./support/cases.js";
 import {
   button, downloaded, drop, editor, eventually, expectText, expectVerdict, open, openExample, paste, profile, saying, site, visit,
 } from "./support/index.js";
@@ -63,9 +64,57 @@ test("two tabs on one workspace keep both versions", async (t) => {
   }
 });
 
-test("full storage is said, and the download that it offers opens again", async (t) => {
-  const page = await open(t);
-  await page.evaluate(() => {
+/** Two tabs on one saved workspace, which has an example's cases. */
+async function twoTabs(t) {
+  const one = await open(t);
+  await button(one, "Workspaces").click();
+  await one.getByLabel("Workspace name").fill("Ours");
+  await button(one, /^Ours/).waitFor();
+  await one.keyboard.press("Escape");
+  return [one, await visit(one.context())];
+}
+
+async function savedTitles(page) {
+  await button(page, "Workspaces").click();
+  await page.locator(".saved").first().waitFor();
+  const titles = await page.locator(".saved strong").allInnerTexts();
+  await page.keyboard.press("Escape");
+  return titles;
+}
+
+test("looking at cases in one tab is never in the way of typing in another", async (t) => {
+  const [one, two] = await twoTabs(t);
+  await expectText(one.getByTestId("tally"), /pass/);
+  const cases = await one.locator(".cases .chip[aria-label]:not([aria-current])").evaluateAll((all) => all.map((chip) => chip.textContent));
+  await showCase(one, cases[0]);
+  assert.deepEqual(await savedTitles(one), ["Ours"]);
+  await editor(two, "Script").press("ControlOrMeta+Home");
+  await two.keyboard.type("-- newest\n");
+  assert.deepEqual(await savedTitles(two), ["Ours"]);
+  await showCase(one, cases[1]);
+  assert.deepEqual(await savedTitles(one), ["Ours"]);
+  await expectText(editor(await visit(one.context()), "Script"), /^-- newest/);
+
+  await editor(one, "Script").press("Enter");
+  await expectText(one.getByRole("alert"), /Another tab.*Ours copy/);
+  assert.deepEqual(await savedTitles(one), ["Ours copy", "Ours"]);
+});
+
+test("work that another tab has deleted is kept when an example opens", async (t) => {
+  const [one, two] = await twoTabs(t);
+  await expectText(two.getByTestId("tally"), /pass/);
+  await button(one, "New").click();
+  await button(one, "Workspaces").click();
+  one.once("dialog", (dialog) => dialog.accept());
+  await button(one, "Delete Ours").click();
+  await eventually(async () => assert.equal(await two.evaluate(() => localStorage.length), 0));
+  await openExample(two, "CloneSet", "paused");
+  await expectText(two.getByRole("alert"), /earlier work is kept/);
+  assert.deepEqual(await savedTitles(two), ["Ours"]);
+});
+
+function fillStorage(page) {
+  return page.evaluate(() => {
     for (let size = 1 << 23; size > 0; size >>= 1) {
       try {
         localStorage.setItem(`filler${size}`, "x".repeat(size));
@@ -74,6 +123,37 @@ test("full storage is said, and the download that it offers opens again", async 
       }
     }
   });
+}
+
+test("the warning that nothing is saved outlasts other notices", async (t) => {
+  const page = await open(t);
+  await fillStorage(page);
+  await write(page, "precious");
+  await expectText(page.getByRole("alert"), /not being saved/);
+  await button(page, "Export").click();
+  await downloaded(page, button(page, "Export as zip"));
+  await expectText(page.getByRole("alert"), /not being saved.*Unzip/s);
+  await button(page, "Dismiss").last().click();
+  await write(page, "more precious");
+  await expectText(page.getByRole("alert"), /^Your work is not being saved[^]*Download$/);
+});
+
+test("work that is discarded is not said to be kept", async (t) => {
+  const page = await open(t);
+  await write(page, "short");
+  await expectSaved(page, ["short"]);
+  await fillStorage(page);
+  await write(page, "too long for the room that the saved version has, by far and away");
+  await expectText(page.getByRole("alert"), /not being saved/);
+  page.once("dialog", (dialog) => dialog.accept());
+  await openExample(page, "CloneSet", "paused");
+  await expectVerdict(page, "Suspended");
+  assert.equal(await page.getByRole("alert").innerText(), "");
+});
+
+test("full storage is said, and the download that it offers opens again", async (t) => {
+  const page = await open(t);
+  await fillStorage(page);
   await write(page, "precious");
   await expectText(page.getByRole("alert"), /not being saved.*full or blocked/);
   const file = await downloaded(page, button(page, "Download"));

@@ -1,39 +1,76 @@
-//! The address bar, whose fragment holds a shared workspace.
+//! The address bar, whose fragment holds a shared workspace, and the way back from a link.
 
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::utils::{history, window};
 use healthpad_ide::{LinkError, Workspace};
-use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 use crate::state::{Action, StateHandle};
 use crate::storage::Opened;
 use crate::store::Store;
 
-/// Keeps the address bar in step with the state, and opens a link pasted into it.
+thread_local! {
+    /// Names the present entry of the tab's history, and is that entry's state.
+    static ENTRY: Cell<f64> = Cell::new(entry().unwrap_or_else(js_sys::Math::random));
+    /// What the other entries had open when they were left.
+    static LEFT: RefCell<Vec<(f64, Opened)>> = RefCell::default();
+}
+
+/// Keeps the address bar in step with the state, and follows a link pasted into it, Back and Forward.
 #[hook]
 pub fn use_address_bar(state: &StateHandle, store: &Store) {
-    use_effect_with(state.fragment.clone(), |fragment| {
-        let url = url_with(fragment.as_deref());
-        // A sandboxed frame refuses this, and works well enough without it.
-        let _ = history().replace_state_with_url(&JsValue::NULL, "", Some(&url));
-    });
+    use_effect_with(state.fragment.clone(), |fragment| show(fragment.as_deref()));
     use_effect_with(store.clone(), |store| {
         let store = store.clone();
-        let listener = EventListener::new(&window(), "hashchange", move |_| follow_link(&store));
+        let listener = EventListener::new(&window(), "popstate", move |_| arrive(&store));
         move || drop(listener)
     });
 }
 
-fn follow_link(store: &Store) {
-    match linked_workspace() {
-        Some(Ok(workspace)) => store.open(Opened::fresh(workspace)),
-        Some(Err(error)) => store.report_problem(error),
-        None => {}
-    }
-    store.dispatch(Action::SetFragment(fragment()));
+fn show(fragment: Option<&str>) {
+    let url = url_with(fragment);
+    // A sandboxed frame refuses this, and works well enough without it.
+    let _ = history().replace_state_with_url(&ENTRY.get().into(), "", Some(&url));
+}
+
+fn entry() -> Option<f64> {
+    history().state().ok()?.as_f64()
+}
+
+fn arrive(store: &Store) {
+    const FORGOTTEN: &str = "A reload has cleared the way back. Whatever you edited before is \
+        under Workspaces.";
+    store.save();
+    let (present, known) = (store.saver.present(), entry());
+    let left = ENTRY.replace(known.unwrap_or_else(js_sys::Math::random));
+    let earlier = LEFT.with_borrow_mut(|entries| {
+        entries.push((left, present.clone()));
+        let mut found = entries.extract_if(.., |(entry, _)| Some(*entry) == known);
+        found.next().map(|(_, opened)| opened.newest())
+    });
+    let linked = linked_workspace();
+    let wanted = match (earlier, &linked) {
+        (Some(earlier), _) => Some(earlier),
+        (None, Some(Ok(workspace))) => Some(Opened::fresh(workspace.clone())),
+        (None, Some(Err(error))) => {
+            store.report_problem(error);
+            None
+        }
+        (None, None) => {
+            known.inspect(|_| store.report_problem(FORGOTTEN));
+            None
+        }
+    };
+    let shown = wanted
+        .filter(|wanted| wanted.workspace != present.workspace && store.try_open(wanted.clone()))
+        .unwrap_or(present);
+    let is_outdated = matches!(linked, Some(Ok(linked)) if linked != shown.workspace);
+    let fragment = fragment().filter(|_| !is_outdated);
+    show(fragment.as_deref());
+    store.dispatch(Action::SetFragment(fragment));
 }
 
 /// The workspace in the address bar, if that holds a link at all.

@@ -75,36 +75,45 @@ impl Store {
 
     /// Switches to another workspace, keeping the present one.
     pub fn open(&self, opened: Opened) {
+        self.try_open(opened);
+    }
+
+    /// The same. False if the present work cannot be saved, and the user would rather stay with it.
+    pub fn try_open(&self, opened: Opened) -> bool {
         const UNSAVED: &str = "Your present work could not be saved in this browser. Discard it?";
-        if !self.save() && !gloo::dialogs::confirm(UNSAVED) {
-            return;
+        self.saver.restore_if_deleted();
+        let is_saved = self.save();
+        if !is_saved && !gloo::dialogs::confirm(UNSAVED) {
+            return false;
         }
-        let work_vanishes = self.saver.current_key().is_some() && !opened.edited;
+        let work_vanishes = is_saved && self.saver.current_key().is_some() && !opened.edited;
         self.saver.follow(&opened);
         let Opened {
             workspace, edited, ..
         } = opened;
         self.dispatch(Action::Open { workspace, edited });
+        self.dispatch(Action::SetUnsaved(None));
         if work_vanishes {
             let kept = "Your earlier work is kept under Workspaces.";
             self.dispatch(Action::Notify(Notice::Done(kept.to_owned())));
         }
+        true
     }
 
     /// Saves now, and tells whether the user's work is safe. The user hears of trouble once.
     pub fn save(&self) -> bool {
-        const COPIED: &str = "Another tab has changed this workspace, so this tab's version is \
-            saved beside it. Both are under Workspaces.";
         let was_failing = self.saver.is_failing();
         let result = self.saver.flush();
-        match &result {
-            Ok(Kept::AsCopy) => self.report_problem(COPIED),
-            Ok(Kept::InPlace) if was_failing => self.dispatch(Action::Saved),
-            Err(cause) if !was_failing => {
-                let problem = format!("Your work is not being saved. {cause}");
-                self.dispatch(Action::Notify(Notice::Unsaved(problem)));
-            }
-            Ok(Kept::InPlace) | Err(_) => {}
+        if result.is_err() != was_failing {
+            self.dispatch(Action::SetUnsaved(result.as_ref().err().cloned()));
+        }
+        if let Ok(Kept::AsCopy(name)) = &result {
+            self.report_problem(format!(
+                "Another tab has changed this workspace, so this tab's version is saved beside it \
+                 as “{name}”. Both are under Workspaces."
+            ));
+            let name = Some(name.clone());
+            self.dispatch(Action::change(|workspace| workspace.settings.name = name));
         }
         result.is_ok()
     }

@@ -12,6 +12,7 @@ pub fn Notices() -> Html {
     let state = use_app_state();
     let store = use_store();
     let dismiss = store.on(|_| Action::Dismiss);
+    let dismiss_unsaved = store.on(|_| Action::SetUnsaved(None));
     let download = {
         let (state, store) = (state.clone(), store.clone());
         move |_| link_file::download(&state.workspace, &store)
@@ -22,24 +23,33 @@ pub fn Notices() -> Html {
         move || drop(timer)
     });
 
-    let notice = state.notice.as_ref().map(|notice| match notice {
-        Notice::Done(text) => ("notice", icon::CHECK, text),
-        Notice::Problem(text) | Notice::Unsaved(text) => ("notice problem", icon::WARNING, text),
+    let unsaved = state.unsaved.as_ref().map(|cause| {
+        let offer = html! { <button class="button small primary" onclick={download}>{ "Download" }</button> };
+        let problem = format!("Your work is not being saved. {cause}");
+        draw(&Notice::Problem(problem), offer, dismiss_unsaved)
     });
+    let notice = state.notice.as_ref();
     html! {
         <div class="notices" role="alert">
-            if let Some((class, icon, text)) = notice {
-                <div {class}>
-                    { icon::draw(icon) }
-                    <p>{ text.as_str() }</p>
-                    if matches!(state.notice, Some(Notice::Unsaved(_))) {
-                        <button class="button small primary" onclick={download}>{ "Download" }</button>
-                    }
-                    <button class="button small" aria-label="Dismiss" onclick={dismiss}>
-                        { icon::draw(icon::CLOSE) }
-                    </button>
-                </div>
-            }
+            { unsaved }
+            { notice.map(|notice| draw(notice, Html::default(), dismiss)) }
+        </div>
+    }
+}
+
+fn draw(notice: &Notice, offer: Html, dismiss: Callback<MouseEvent>) -> Html {
+    let (class, icon, text) = match notice {
+        Notice::Done(text) => ("notice", icon::CHECK, text),
+        Notice::Problem(text) => ("notice problem", icon::WARNING, text),
+    };
+    html! {
+        <div {class}>
+            { icon::draw(icon) }
+            <p>{ text.as_str() }</p>
+            { offer }
+            <button class="button small" aria-label="Dismiss" onclick={dismiss}>
+                { icon::draw(icon::CLOSE) }
+            </button>
         </div>
     }
 }

@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::menu::Menu;
 use crate::state::Action;
-use crate::storage::{self, Opened, Record, title_of};
+use crate::storage::{self, Opened, Record, name_of_copy, title_of};
 use crate::store::{Store, use_app_state, use_store};
 use crate::{icon, link_file};
 
@@ -39,7 +39,7 @@ fn Present() -> Html {
         let (state, store) = (state.clone(), store.clone());
         move |_| {
             let mut workspace = state.workspace.clone();
-            workspace.settings.name = Some(format!("{} copy", title_of(&workspace)));
+            workspace.settings.name = Some(name_of_copy(&workspace));
             store.open(Opened::own(workspace));
         }
     };
@@ -86,7 +86,11 @@ fn Saved() -> Html {
     });
     html! {
         <>
-            <p>{ "Whatever you edit is saved here as you type, in this browser only." }</p>
+            if store.saver.is_failing() {
+                <p>{ "Your present work is not being saved here. Download it to keep it." }</p>
+            } else {
+                <p>{ "Whatever you edit is saved here as you type, in this browser only." }</p>
+            }
             <ul>{ for saved.iter().map(|(key, record)| entry(key, record, &store, &refresh)) }</ul>
         </>
     }
@@ -97,7 +101,7 @@ fn entry(key: &str, record: &Record, store: &Store, refresh: &Callback<()>) -> H
     let open = {
         let (key, record, store) = (key.to_owned(), record.clone(), store.clone());
         move |_| match Opened::saved(&key, &record) {
-            Ok(opened) => store.open(opened),
+            Ok(opened) => store.open(opened.newest()),
             Err(problem) => store.report_problem(problem),
         }
     };

@@ -8,7 +8,7 @@ use gloo::timers::callback::Timeout;
 use gloo::utils::{document, window};
 use yew::prelude::*;
 
-pub use record::{Record, delete, list, title_of};
+pub use record::{Record, delete, list, name_of_copy, title_of};
 pub use saver::{Kept, Opened, Saver};
 
 use crate::state::State;

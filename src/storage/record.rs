@@ -16,7 +16,7 @@ const LABEL_CHARACTERS: usize = 80;
 #[serde(rename_all = "camelCase")]
 pub struct Record {
     version: u32,
-    /// Unix milliseconds. It also tells a tab whether another one has written here since.
+    /// Of the last edit, in Unix milliseconds. It also tells a tab whether another one has written here since.
     pub saved_at: i64,
     /// These two label the workspace in a list, which then need not unpack it.
     pub title: String,
@@ -73,6 +73,10 @@ pub fn title_of(workspace: &Workspace) -> String {
             .or_else(kind)
             .unwrap_or("Untitled"),
     )
+}
+
+pub fn name_of_copy(workspace: &Workspace) -> String {
+    format!("{} copy", title_of(workspace))
 }
 
 fn label(text: &str) -> String {

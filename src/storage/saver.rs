@@ -2,19 +2,20 @@
 
 use std::cell::{Cell, RefCell};
 
-use healthpad_ide::Workspace;
+use healthpad_ide::{Settings, Workspace};
 
-use super::record::{self, Record, Tab};
+use super::record::{self, Record, Tab, name_of_copy};
 
 const NO_ROOM: &str = "This browser's storage is full or blocked.";
 
 pub enum Kept {
     InPlace,
-    /// Another tab had written to this workspace's key.
-    AsCopy,
+    /// Another tab had written to this workspace's key. The copy has this name.
+    AsCopy(String),
 }
 
 /// A workspace about to be shown.
+#[derive(Clone)]
 pub struct Opened {
     pub workspace: Workspace,
     pub edited: bool,
@@ -32,8 +33,9 @@ struct Slot {
 #[derive(Default)]
 pub struct Saver {
     slot: RefCell<Option<Slot>>,
-    /// The workspace still to be saved, and whether the user has edited it.
-    pending: RefCell<Option<(Workspace, bool)>>,
+    /// The workspace on show, and whether the user has edited it.
+    present: RefCell<(Workspace, bool)>,
+    is_pending: Cell<bool>,
     failing: Cell<bool>,
 }
 
@@ -68,6 +70,15 @@ impl Opened {
             slot: Some(slot),
         })
     }
+
+    /// The same workspace with whatever has been saved of it since, by any tab.
+    pub fn newest(self) -> Opened {
+        let newer = self.slot.as_ref().and_then(|slot| {
+            let stored = record::read(&slot.key).filter(|it| it.saved_at != slot.saved_at)?;
+            Opened::saved(&slot.key, &stored).ok()
+        });
+        newer.unwrap_or(self)
+    }
 }
 
 impl Saver {
@@ -96,19 +107,36 @@ impl Saver {
     }
 
     pub fn note_change(&self, workspace: Workspace, edited: bool) {
-        self.pending.replace(Some((workspace, edited)));
+        self.present.replace((workspace, edited));
+        self.is_pending.set(true);
+    }
+
+    /// What is on show, to be opened again later.
+    pub fn present(&self) -> Opened {
+        let (workspace, edited) = self.present.borrow().clone();
+        Opened {
+            workspace,
+            edited,
+            slot: self.slot.borrow().clone(),
+        }
+    }
+
+    /// If another tab has deleted this workspace, the next flush saves it anew.
+    pub fn restore_if_deleted(&self) {
+        let key = self.current_key();
+        if key.is_some_and(|key| record::read(&key).is_none()) {
+            self.is_pending.set(true);
+        }
     }
 
     /// Saves now. An error means that the user's own work exists only in this tab.
     pub fn flush(&self) -> Result<Kept, String> {
-        let Some((workspace, edited)) = self.pending.take() else {
+        if !self.is_pending.get() {
             return Ok(Kept::InPlace);
-        };
-        let result = self.save(&workspace, edited);
-        self.failing.set(result.is_err());
-        if result.is_err() {
-            self.note_change(workspace, edited);
         }
+        let result = self.save();
+        self.failing.set(result.is_err());
+        self.is_pending.set(result.is_err());
         result
     }
 
@@ -120,12 +148,13 @@ impl Saver {
         self.slot.borrow().as_ref().map(|slot| slot.key.clone())
     }
 
-    fn save(&self, workspace: &Workspace, edited: bool) -> Result<Kept, String> {
-        let mut record = Record::of(workspace).map_err(|error| error.to_string())?;
-        let kept = if edited {
-            self.keep(workspace, &mut record)
-        } else {
-            Some(Kept::InPlace)
+    fn save(&self) -> Result<Kept, String> {
+        let present = self.present();
+        let mut record = Record::of(&present.workspace).map_err(|error| error.to_string())?;
+        let edited = present.edited;
+        let kept = match edited {
+            true => self.keep(present, &mut record),
+            false => Some(Kept::InPlace),
         };
         let key = self.current_key().filter(|_| kept.is_some());
         record::write_tab(&Tab {
@@ -136,25 +165,53 @@ impl Saver {
         kept.ok_or_else(|| NO_ROOM.to_owned())
     }
 
-    /// Writes under this tab's key, or under a new one if another tab has written there since.
-    fn keep(&self, workspace: &Workspace, record: &mut Record) -> Option<Kept> {
-        let slot = self.slot.borrow().clone();
+    /// Writes under this tab's key, or as a copy if another tab has edited the workspace since.
+    fn keep(&self, present: Opened, record: &mut Record) -> Option<Kept> {
+        let (mut workspace, slot) = (present.workspace, present.slot);
         let stored = slot.as_ref().and_then(|slot| record::read(&slot.key));
-        let (key, kept) = match slot.zip(stored) {
-            Some((slot, _)) if slot.workspace == *workspace => {
-                record.saved_at = slot.saved_at;
-                return Some(Kept::InPlace);
-            }
-            Some((slot, stored)) if slot.saved_at == stored.saved_at => (slot.key, Kept::InPlace),
-            Some(_) => (record::new_key(), Kept::AsCopy),
-            None => (record::new_key(), Kept::InPlace),
+        let Some((slot, stored)) = slot.zip(stored) else {
+            self.write(record::new_key(), record, workspace)?;
+            return Some(Kept::InPlace);
         };
+        let is_overtaken = slot.saved_at != stored.saved_at;
+        if is_same_work(&slot.workspace, &workspace) {
+            // Looking around makes a workspace no newer, and so is never in another tab's way.
+            record.saved_at = slot.saved_at;
+            if !is_overtaken && slot.workspace != workspace {
+                self.write(slot.key, record, workspace);
+            }
+        } else if is_overtaken {
+            let name = name_of_copy(&workspace);
+            workspace.settings.name = Some(name.clone());
+            *record = Record::of(&workspace).ok()?;
+            self.write(record::new_key(), record, workspace)?;
+            return Some(Kept::AsCopy(name));
+        } else {
+            self.write(slot.key, record, workspace)?;
+        }
+        Some(Kept::InPlace)
+    }
+
+    fn write(&self, key: String, record: &Record, workspace: Workspace) -> Option<()> {
         record::write(&key, record)?;
+        self.present.borrow_mut().0 = workspace.clone();
         self.slot.replace(Some(Slot {
             key,
             saved_at: record.saved_at,
-            workspace: workspace.clone(),
+            workspace,
         }));
-        Some(kept)
+        Some(())
     }
+}
+
+/// Whether they differ at most in what is on show. Showing a case may also set the clock.
+fn is_same_work(one: &Workspace, other: &Workspace) -> bool {
+    let work = |settings: &Settings| Settings {
+        resource: None,
+        item: None,
+        system: None,
+        now: None,
+        ..settings.clone()
+    };
+    one.files == other.files && work(&one.settings) == work(&other.settings)
 }
