@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { expectVerdict, open, paste, profile, saying, visit } from "./support/index.js";
+import { strip } from "./support/cases.js";
+import { button, expectAccessible, expectText, expectVerdict, open, paste, profile, saying, visit } from "./support/index.js";
 import { serve } from "./support/site.js";
 
 test("the page and the verdict worker are the only wasm before the first verdict", async (t) => {
@@ -43,6 +44,26 @@ test("an engine that cannot be fetched is named, and tried again on the next edi
   await paste(page, "Script", saying("back"));
   await expectVerdict(page, "Healthy", "back");
 });
+
+for (const [part, file] of [["wasm", /analysis-.*wasm/], ["script", /analysis-.*js/]]) {
+  test(`a worker whose ${part} cannot be fetched is named wherever it is missed, and can be tried again`, async (t) => {
+    const context = await profile(t);
+    await context.route(file, (route) => route.abort());
+    const page = await visit(context);
+    await expectText(page.getByTestId("warning"), /Findings, cases.*missing: the download of .*analysis.* failed/);
+    await expectText(strip(page), /could not be run/);
+    await button(page, "Draft").click();
+    await expectText(page.getByRole("alert"), /No draft was made: the download .* failed.*try again/);
+    await expectAccessible(page);
+
+    await context.unrouteAll();
+    await button(page, "Try again").click();
+    await expectText(page.getByTestId("tally"), /pass/);
+    await button(page, "Try again").waitFor({ state: "detached" });
+    await button(page, "Draft").click();
+    await expectText(page.getByRole("alert"), /Drafted a script/);
+  });
+}
 
 test("the security policy stops a request to another origin", async (t) => {
   const elsewhere = await serve();

@@ -3,8 +3,9 @@
 use yew::prelude::*;
 
 use super::text::prose;
-use crate::icon;
-use crate::store::use_app_state;
+use crate::state::Action;
+use crate::store::{use_app_state, use_store};
+use crate::{icon, scheduler};
 
 /// The style sheet shows only the first severe warning or, without one, the first of all.
 #[component]
@@ -13,6 +14,7 @@ pub fn Warnings() -> Html {
     html! {
         <div class="warnings" data-testid="warning">
             // One line for each source of warnings, the most important first.
+            <JobFailure />
             if has_lookup { <super::config::file::ConfigFault /> }
             <super::config::lookup::LookupWarning />
             <super::lint::LintWarning />
@@ -50,6 +52,29 @@ pub fn Warning(props: &Props) -> Html {
             { props.children.clone() }
         </div>
     }
+}
+
+/// Or the lack of any other warning would pass for an all-clear.
+#[component]
+fn JobFailure() -> Html {
+    let failure = scheduler::use_failure();
+    html! {
+        if let Some(cause) = failure {
+            <Warning severe=true text={format!("Findings, cases or other answers are missing: {cause}.")}>
+                <TryAgain />
+            </Warning>
+        }
+    }
+}
+
+/// Asks again for whatever a worker failed to answer.
+#[component]
+pub fn TryAgain() -> Html {
+    let onclick = use_store().on(|_| {
+        scheduler::retry();
+        Action::Refresh
+    });
+    html! { <button class="link" {onclick}>{ "Try again" }</button> }
 }
 
 #[component]

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use jobs::Job;
 use yew::prelude::*;
 
+use super::failures::{Failure, use_listing};
 use super::{Kind, Progress, submit};
 
 thread_local! {
@@ -31,6 +32,14 @@ where
         move |asked| asked.iter().for_each(|job| topic.ask(job))
     });
     let done = topic.done.borrow().clone().filter(|_| asked.is_some());
+    let cause = done.as_ref().and_then(|done| done.result.as_ref().err());
+    use_listing(cause.map(|cause| {
+        let topic = topic.clone();
+        Failure {
+            cause: cause.clone(),
+            retry: Callback::from(move |()| topic.retry()),
+        }
+    }));
     Latest {
         is_current: done.as_ref().map(|done| &done.job) == asked.as_ref(),
         is_slow: topic.slow.get() && asked.is_some(),
@@ -67,6 +76,11 @@ impl<J: Job> Latest<J> {
         Some(self.done.as_ref()?.result.as_ref().err()?)
     }
 
+    /// Whether this very request has been answered, or has failed.
+    pub fn is_done(&self) -> bool {
+        self.is_current && self.done.is_some()
+    }
+
     /// Whether the next answer is taking long enough to say so.
     pub fn is_slow(&self) -> bool {
         self.is_slow
@@ -86,7 +100,12 @@ struct Topic<J: Job> {
     audience: Audience,
 }
 
-type Audience = Rc<RefCell<Vec<Callback<()>>>>;
+pub(super) type Audience = Rc<RefCell<Vec<Callback<()>>>>;
+
+pub(super) fn tell(audience: &Audience) {
+    let audience = audience.borrow().clone();
+    audience.iter().for_each(|render| render.emit(()));
+}
 
 impl<J: Job> Topic<J> {
     fn shared() -> Rc<Self> {
@@ -116,6 +135,14 @@ impl<J: Job> Topic<J> {
             .unwrap_or_else(|| Rc::new(job))
     }
 
+    /// Does nothing the second time, when several components have had the same failure.
+    fn retry(self: &Rc<Self>) {
+        if self.done.take().is_some() {
+            self.asked.take().inspect(|job| self.ask(job));
+            tell(&self.audience);
+        }
+    }
+
     fn ask(self: &Rc<Self>, job: &Rc<J>) {
         if self.asked.borrow().as_ref() == Some(job) {
             return;
@@ -137,15 +164,14 @@ impl<J: Job> Topic<J> {
                 let job = asked.clone();
                 topic.done.replace(Some(Rc::new(Done { job, result })));
             }
-            let audience = topic.audience.borrow().clone();
-            audience.iter().for_each(|render| render.emit(()));
+            tell(&topic.audience);
         });
         submit(Kind::Background, job.clone(), listener);
     }
 }
 
 #[hook]
-fn use_subscription(audience: Audience) {
+pub(super) fn use_subscription(audience: Audience) {
     let update = use_force_update();
     use_effect_with((), move |()| {
         let render = Callback::from(move |()| update.force_update());

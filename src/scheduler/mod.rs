@@ -1,5 +1,6 @@
 //! Runs jobs in workers: [`use_job`] for what follows the workspace, [`call`] for one-off requests.
 
+mod failures;
 mod hook;
 mod queue;
 mod worker;
@@ -11,6 +12,7 @@ use futures_channel::oneshot;
 use jobs::Job;
 use yew::Callback;
 
+pub use failures::{retry, use_failure};
 pub use hook::{Latest, use_job};
 use queue::{Kind, Task};
 

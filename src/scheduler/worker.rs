@@ -47,7 +47,7 @@ impl Worker {
         let on_error = EventListener::new(&worker, "error", move |_| {
             receive(
                 name,
-                Reply::Crashed(format!("its {name} worker did not load")),
+                Reply::Crashed(format!("the download of the {name} worker failed")),
             );
         });
         Worker {

@@ -14,5 +14,5 @@ async function handle(message: WebAssembly.Module | Error | [job: string, reques
 }
 
 addEventListener("message", ({ data }) => {
-  handle(data).catch((error: unknown) => reply("crashed", String(error)));
+  handle(data).catch((error: unknown) => reply("crashed", error instanceof Error ? error.message : String(error)));
 });
