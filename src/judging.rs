@@ -26,6 +26,7 @@ thread_local! {
 #[derive(Clone, PartialEq)]
 struct Asked {
     revision: u32,
+    refreshed: u32,
     in_full: bool,
     /// Only an answer tells that a text holds several resources, and so needs the lookup.
     has_more: bool,
@@ -49,6 +50,7 @@ pub fn ask(state: &State, store: &Store) {
     let has_lookup = state.workspace.system().features.lookup;
     let asked = Asked {
         revision: state.revision,
+        refreshed: state.refreshed,
         in_full: state.tab == Some(trace::TAB),
         has_more: has_lookup && state.shown().is_some_and(|shown| shown.has_more),
         bundled: state.catalogs.bundled.clone(),
