@@ -59,7 +59,7 @@ test("after one visit the page, a link and every worker need no network", async 
   await page.reload();
   await paste(page, "Script", saying("offline"));
   await button(page, "Share").click();
-  await page.getByRole("switch", { name: /Only the fields/ }).waitFor();
+  await page.waitForURL(/#v1\./);
   const linked = await visit(page.context(), page.url().replace("#", "?from=chat#"));
   await expectVerdict(linked, "Healthy", "offline");
   await page.getByRole("switch", { name: /Only the fields/ }).check();

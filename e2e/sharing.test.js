@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { test } from "node:test";
+import { expectCases } from "./support/cases.js";
+import { catalogText } from "./support/github.js";
 import {
-  button, clipboard, downloaded, drop, editor, expectText, expectVerdict, open, paste, saying, site, textOf,
+  button, clipboard, downloaded, drop, editor, eventually, expectText, expectVerdict, open, paste, profile, saying, site, textOf, visit,
 } from "./support/index.js";
 
 const SCRIPT = 'return { status = "Degraded", message = obj.status.reason }';
@@ -20,7 +22,7 @@ test("one click puts the link in the address bar and on the clipboard, and a fre
   const page = await open(t);
   await paste(page, "Script", saying("héllo 😀"));
   await button(page, "Share").click();
-  assert.match(page.url(), /#v1\./);
+  await page.waitForURL(/#v1\./);
   await expectText(menu(page), new RegExp(`Link copied.* ${page.url().length} characters`, "s"));
   assert.equal(await clipboard(page), page.url());
   await expectVerdict(await open(t, { url: page.url() }), "Healthy", "héllo 😀");
@@ -93,4 +95,93 @@ test("a link too long for chat offers a file, which the page opens under any nam
   const reader = await open(t);
   await drop(editor(reader, "Script"), "message.txt", bytes);
   await expectVerdict(reader, "Healthy", "long");
+});
+
+test("nothing leaves, and nothing is called safe, until the search for secrets has answered", async (t) => {
+  const context = await profile(t);
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await context.route(/analysis-.*wasm/, (route) => released.then(() => route.continue()));
+  const page = await visit(context);
+  await page.evaluate(() => navigator.clipboard.writeText("before"));
+  await paste(page, "Script", saying("late"));
+  await paste(page, "Resource", "apiVersion: a.io/v1\nkind: Mine\n");
+  await button(page, "Share").click();
+  await expectText(menu(page), "Looking for secrets…");
+  assert.deepEqual([page.url(), await button(page, /Copy/).count()], [site.url, 0]);
+  release();
+  await expectText(menu(page), /Link copied/);
+  assert.equal(await clipboard(page), page.url());
+  const reader = await open(t, { url: page.url() });
+  await expectVerdict(reader, "Healthy", "late");
+  await expectCases(reader, "resource: Healthy, not recorded");
+  assert.equal(page.url(), reader.url());
+});
+
+test("a search for secrets that fails says so, and can be tried again", async (t) => {
+  const context = await profile(t);
+  await context.route(/analysis-.*wasm/, (route) => route.abort());
+  const page = await visit(context);
+  await button(page, "Share").click();
+  await expectText(menu(page), /Nothing was copied.*download.*failed/);
+  assert.equal(page.url(), site.url);
+  await context.unrouteAll();
+  await button(menu(page), "Try again").click();
+  await expectText(menu(page), /Link copied/);
+});
+
+test("a secret that the verdict needs is still flagged after trimming", async (t) => {
+  const page = await open(t);
+  await paste(page, "Script", 'return { status = "Healthy", message = tostring(#obj.env[1].value) }');
+  await paste(page, "Resource", "kind: App\nenv:\n- value: $up3r!\n  name: DB_PASS\n");
+  await button(page, "Share").click();
+  await expectText(menu(page), /may hold secrets.*line 3.*whole workspace/s);
+  await page.getByRole("switch", { name: /Only the fields/ }).check();
+  await expectText(menu(page), /may hold secrets.*Every verdict stays the same/s);
+});
+
+test("the sender hears that a link lacks the catalogue's check", async (t) => {
+  const page = await open(t);
+  await button(page, "New").click();
+  await drop(editor(page, "Resource"), "checks.json", catalogText("v1.0.0", { "a.io/A/health.lua": saying("bundled") }));
+  await page.getByRole("dialog", { name: "Catalogue" }).getByRole("searchbox").waitFor();
+  await page.getByRole("dialog", { name: "Catalogue" }).evaluate((dialog) => dialog.close());
+  await paste(page, "Resource", "apiVersion: a.io/v1\nkind: A\n");
+  await expectVerdict(page, "Healthy", "bundled");
+  await button(page, "Share").click();
+  await expectText(menu(page), /Link copied.*lacks the bundled check for a\.io\/A/s);
+});
+
+test("Back leads from a link to the work before it, and Forward to what became of the link", async (t) => {
+  const link = await share(await open(t));
+  const page = await open(t);
+  await paste(page, "Script", saying("mine"));
+  await page.goto(link);
+  await expectVerdict(page, "Healthy", /replicas/);
+  await page.goBack();
+  await expectVerdict(page, "Healthy", "mine");
+  await page.goForward();
+  await expectVerdict(page, "Healthy", /replicas/);
+  assert.equal(page.url(), link);
+  await paste(page, "Script", saying("theirs, edited"));
+  await page.goBack();
+  await expectVerdict(page, "Healthy", "mine");
+  await page.goForward();
+  await expectVerdict(page, "Healthy", "theirs, edited");
+  await page.reload();
+  await expectVerdict(page, "Healthy", "theirs, edited");
+  await page.goBack();
+  await expectText(page.getByRole("alert"), /under Workspaces/);
+});
+
+test("on the real time the verdict turns when the timeline says", async (t) => {
+  const page = await open(t);
+  const deadline = Date.UTC(2030, 0, 1, 12, 10) / 1000;
+  await page.clock.setFixedTime((deadline - 20) * 1000);
+  await paste(page, "Script", `return { status = require("os").time() < ${deadline} and "Progressing" or "Degraded" }`);
+  await expectText(page.getByTestId("timeline"), "Progressing until 12:10:00, then Degraded");
+  await page.clock.setFixedTime(deadline * 1000);
+  await expectVerdict(page, "Degraded");
+  await page.clock.setFixedTime((deadline + 120) * 1000);
+  await eventually(async () => assert.equal(await page.getByLabel("Clock (UTC)").inputValue(), "2030-01-01T12:12"));
 });

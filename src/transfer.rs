@@ -1,20 +1,49 @@
 //! The two ways in which text leaves the page, each only at the user's click.
 
+use futures_channel::oneshot;
 use gloo::file::{Blob, ObjectUrl};
 use gloo::timers::callback::Timeout;
-use gloo::utils::{document, window};
-use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::JsFuture;
+use gloo::utils::document;
+use js_sys::Promise;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use web_sys::HtmlElement;
 
 /// A browser that asks where to save reads the file only after the answer.
 const DOWNLOAD_KEPT_MS: u32 = 300_000;
 
+#[wasm_bindgen(raw_module = "glue/clipboard")]
+extern "C" {
+    #[wasm_bindgen(js_name = copyWhenKnown)]
+    fn copy_when_known(text: Promise) -> Promise;
+}
+
+/// A click's right to write to the clipboard, kept for a text that is not known yet.
+///
+/// Dropping it leaves the clipboard as it is.
+pub struct Reserved {
+    text: oneshot::Sender<String>,
+    is_copied: Promise,
+}
+
+impl Reserved {
+    pub fn now() -> Reserved {
+        let (text, known) = oneshot::channel::<String>();
+        let known = future_to_promise(async { Ok(known.await.ok().into()) });
+        let is_copied = copy_when_known(known);
+        Reserved { text, is_copied }
+    }
+
+    /// Tells whether the browser allowed it.
+    pub async fn copy(self, text: String) -> bool {
+        let _ = self.text.send(text);
+        JsFuture::from(self.is_copied).await == Ok(JsValue::TRUE)
+    }
+}
+
 /// Puts text on the clipboard, and tells whether the browser allowed it.
 pub async fn copy(text: &str) -> bool {
-    // A page served over plain HTTP has no clipboard.
-    let clipboard = window().navigator().clipboard();
-    !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(text)).await.is_ok()
+    Reserved::now().copy(text.into()).await
 }
 
 pub fn download(name: &str, bytes: &[u8]) {

@@ -1,4 +1,4 @@
-use healthpad_ide::{CaseEdit, Cases, Ide, Question, Workspace};
+use healthpad_ide::{CaseEdit, Cases, Ide, Question, Shared, Workspace};
 use serde::{Deserialize, Serialize};
 
 use crate::{Job, worker_for};
@@ -34,18 +34,22 @@ impl Job for EditCases {
     }
 }
 
-/// The workspace with only the fields that its check reads, or why that cannot be.
+/// What would go into a link, or why the workspace cannot be trimmed.
 #[derive(PartialEq, Serialize, Deserialize)]
-pub struct Trim(pub Question);
+pub struct Share {
+    pub question: Question,
+    pub trims: bool,
+}
 
-impl Job for Trim {
-    type Answer = Result<Workspace, String>;
+impl Job for Share {
+    type Answer = Result<Shared, String>;
 
     fn worker(&self) -> &'static str {
-        worker_for(&self.0.workspace)
+        worker_for(&self.question.workspace)
     }
 
     fn run(self, ide: Ide) -> Self::Answer {
-        ide.trim(&self.0).map_err(|error| error.to_string())
+        let shared = ide.share(&self.question, self.trims);
+        shared.map_err(|error| error.to_string())
     }
 }

@@ -6,7 +6,7 @@ jobs::serve! {
     jobs::actions::TryAction,
     jobs::cases::EditCases,
     jobs::cases::RunCases,
-    jobs::cases::Trim,
+    jobs::cases::Share,
     jobs::catalog::CompareCatalogs,
     jobs::catalog::OpenCheck,
     jobs::catalog::TestChecks,

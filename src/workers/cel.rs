@@ -3,7 +3,7 @@
 jobs::serve! {
     healthpad_ide::Ide::without_lua();
     jobs::cases::RunCases,
-    jobs::cases::Trim,
+    jobs::cases::Share,
     jobs::search::Compare,
     jobs::search::LookAhead,
     jobs::search::Search,

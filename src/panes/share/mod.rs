@@ -1,56 +1,50 @@
 //! The Share button, and the menu that shows what is about to leave the page.
+//!
+//! Nothing leaves until a worker has searched those very texts for secrets.
 
 mod outgoing;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use healthpad_ide::Secret;
-use jobs::cases::Trim;
+use jobs::cases::Share;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use self::outgoing::Outgoing;
+use self::outgoing::{Copied, OnCopied, Outgoing};
 use super::menu::Menu;
 use super::text::prose;
+use super::warnings::TryAgain;
+use crate::pasting::use_contents;
 use crate::scheduler::use_job;
 use crate::state::{Action, State};
 use crate::store::{Store, use_app_state, use_store};
-use crate::{icon, link_file, transfer};
+use crate::transfer::Reserved;
+use crate::{icon, link_file};
 
 const ID: &str = "share";
 /// Discord takes no longer message, and other chat tools cut links not much later.
 const CHAT_CHARACTERS: usize = 2000;
 const SECRETS_LISTED: usize = 4;
 
-/// What was last put on the clipboard, or could not be.
-#[derive(Clone, Copy, PartialEq)]
-enum Copied {
-    Nothing,
-    Link,
-    Markdown,
-    Refused,
+/// A click on Share, which copies the link if nothing turns out to look secret.
+#[derive(Clone, Default)]
+struct Click(Rc<RefCell<Option<Reserved>>>);
+
+impl PartialEq for Click {
+    fn eq(&self, other: &Click) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 #[component]
 pub fn ShareButton() -> Html {
-    let state = use_app_state();
-    let store = use_store();
-    let copied = use_state_eq(|| Copied::Nothing);
-    let trim = use_state(|| false);
+    let (click, trim) = (use_state(Click::default), use_state(|| false));
     let onclick = {
-        let (copied, trim) = (copied.clone(), *trim);
+        let (click, trim) = (click.clone(), *trim);
         move |_| {
-            copied.set(Copied::Nothing);
-            let mut workspace = state.workspace.clone();
-            // With a running clock, the same link could give its reader another verdict.
-            if state.report().is_some_and(|report| report.read_clock) {
-                workspace.settings.now = Some(state.now());
-                store.dispatch(Action::SetClock(workspace.settings.now));
-            }
-            let outgoing = Outgoing::of(workspace);
-            if outgoing.secrets.is_empty() && !trim {
-                copy_link(&outgoing, &store, &copied, true);
-            }
+            click.0.take();
+            click.set(Click(Rc::new((!trim).then(Reserved::now).into())));
         }
     };
     html! {
@@ -58,65 +52,106 @@ pub fn ShareButton() -> Html {
             <button class="button primary" popovertarget={ID} popovertargetaction="show" {onclick}>
                 { icon::draw(icon::LINK) }{ "Share" }
             </button>
-            <Menu id={ID} label="Link"><Choices {copied} {trim} /></Menu>
+            <Menu id={ID} label="Link"><Choices click={(*click).clone()} {trim} /></Menu>
         </>
     }
 }
 
 #[derive(PartialEq, Properties)]
 struct Props {
-    copied: UseStateHandle<Copied>,
+    click: Click,
     /// Outlasts the menu, so that whoever chose it never copies every field by surprise.
     trim: UseStateHandle<bool>,
 }
 
 #[component]
-fn Choices(Props { copied, trim }: &Props) -> Html {
-    let state = use_app_state();
-    let store = use_store();
-    let trimmed = use_job(trim.then(|| Trim(state.question())));
-    let chosen = match (**trim, trimmed.current(), trimmed.failure()) {
-        (false, ..) => Ok(state.workspace.clone()),
-        (true, Some(answer), _) => answer.clone(),
-        (true, None, Some(cause)) => Err(format!("healthpad itself failed: {cause}.")),
-        (true, None, None) => Err("Checking that the verdicts stay the same…".to_owned()),
-    };
-    let outgoing = use_memo(chosen, |chosen| {
-        chosen.clone().map(|whole| Rc::new(Outgoing::of(whole)))
+fn Choices(Props { click, trim }: &Props) -> Html {
+    let (state, store) = (use_app_state(), use_store());
+    let (copied, trims) = (use_state(|| None), **trim);
+    let question = state.lookup_question();
+    // What a worker reads in a paste may yet change the workspace, and so the link.
+    let is_settled = use_contents().is_done();
+    let latest = use_job(is_settled.then_some(Share { question, trims }));
+    let shared = latest.current().and_then(|answer| answer.as_ref().ok());
+
+    // With a running clock, the same link could give its reader another verdict.
+    let reads_clock = state.report().is_some_and(|report| report.read_clock)
+        || shared.is_some_and(|shared| shared.workspace.settings.now.is_some());
+    let stop_at = (reads_clock && state.workspace.settings.now.is_none()).then(|| state.now());
+    use_effect_with(stop_at, {
+        let store = store.clone();
+        move |&now| {
+            if now.is_some() {
+                store.dispatch(Action::SetClock(now));
+            }
+        }
     });
+
+    let shared = shared.filter(|_| stop_at.is_none()).cloned();
+    let outgoing = use_memo((shared, trims), |(shared, trims)| {
+        Some(Rc::new(Outgoing::of(shared.clone()?, *trims)))
+    });
+    use_effect_with(click.clone(), |click| {
+        let click = click.clone();
+        move || drop(click.0.take())
+    });
+    use_effect({
+        let (click, outgoing) = (click.clone(), outgoing.clone());
+        let (store, on_copied) = (store.clone(), copied.setter());
+        move || {
+            if let Some(outgoing) = &*outgoing
+                && let Some(clipboard) = click.0.take()
+                && outgoing.shared.secrets.is_empty()
+            {
+                outgoing.copy_link(clipboard, &store, &on_copied);
+            }
+        }
+    });
+
     let onchange = {
-        let (trim, copied, store) = (trim.clone(), copied.clone(), store.clone());
+        let (click, trim, store) = (click.clone(), trim.clone(), store.clone());
+        let on_copied = copied.setter();
         move |_| {
+            click.0.take();
+            on_copied.set(None);
             // Or the address bar would still offer every field.
             store.dispatch(Action::SetFragment(None));
-            copied.set(Copied::Nothing);
             trim.set(!*trim);
         }
     };
+    let sent = outgoing.as_deref().map(|it| &it.shared.workspace);
+    let last = copied.as_ref().filter(|(_, of)| Some(of) == sent);
+    let last = last.map(|(what, _)| *what);
     html! {
         <>
             <div class="share-state" role="status">
-                { match &*outgoing {
-                    Ok(outgoing) => summary(outgoing, **copied, **trim),
-                    Err(cause) => html! { <p>{ prose(cause) }</p> },
+                { match (&*outgoing, latest.current(), latest.failure()) {
+                    (Some(outgoing), ..) => summary(outgoing, last),
+                    (_, Some(Err(cause)), _) => html! { <p>{ prose(cause) }</p> },
+                    (.., Some(cause)) if latest.is_done() => html! {
+                        <p>{ format!("Nothing was copied, because the search for secrets failed: {cause}. ") }<TryAgain /></p>
+                    },
+                    _ if trims => html! { <p>{ "Checking that the verdicts stay the same…" }</p> },
+                    _ => html! { <p>{ "Looking for secrets…" }</p> },
                 } }
             </div>
             <label class="menu-row switch">
-                <input type="checkbox" role="switch" checked={**trim} {onchange} />
+                <input type="checkbox" role="switch" checked={trims} {onchange} />
                 { "Only the fields that the script reads" }
             </label>
-            if let Ok(outgoing) = &*outgoing { { ways_out(outgoing, &state, &store, copied, !**trim) } }
+            if let Some(outgoing) = &*outgoing { { ways_out(outgoing, last, &state, &store, &copied.setter()) } }
         </>
     }
 }
 
-fn summary(outgoing: &Outgoing, copied: Copied, trimmed: bool) -> Html {
+fn summary(outgoing: &Outgoing, copied: Option<Copied>) -> Html {
+    let (secrets, caveats) = (&outgoing.shared.secrets, &outgoing.shared.caveats);
     let (icon, headline) = match copied {
-        Copied::Link => (icon::CHECK, "Link copied"),
-        Copied::Markdown => (icon::CHECK, "Bug report copied"),
-        Copied::Refused => (icon::WARNING, "The browser did not allow copying"),
-        Copied::Nothing if outgoing.secrets.is_empty() => (icon::LINK, "Nothing looks secret"),
-        Copied::Nothing => (icon::WARNING, "This may hold secrets"),
+        Some(Copied::Link) => (icon::CHECK, "Link copied"),
+        Some(Copied::Markdown) => (icon::CHECK, "Bug report copied"),
+        Some(Copied::Refused) => (icon::WARNING, "The browser did not allow copying"),
+        None if secrets.is_empty() => (icon::LINK, "Nothing looks secret"),
+        None => (icon::WARNING, "This may hold secrets"),
     };
     let length = match &outgoing.link {
         Ok(link) if link.len() <= CHAT_CHARACTERS => format!("{} characters.", link.len()),
@@ -126,77 +161,65 @@ fn summary(outgoing: &Outgoing, copied: Copied, trimmed: bool) -> Html {
         ),
         Err(cause) => cause.clone(),
     };
-    let content = match trimmed {
+    let content = match outgoing.is_trimmed {
         true => "Every verdict stays the same.",
         false => "The link holds the whole workspace.",
     };
-    let unlisted = outgoing.secrets.len().saturating_sub(SECRETS_LISTED);
     html! {
         <>
             <h2>{ icon::draw(icon) }{ headline }</h2>
-            if !outgoing.secrets.is_empty() {
+            if !secrets.is_empty() {
                 <ul>
-                    { for outgoing.secrets.iter().take(SECRETS_LISTED).map(secret) }
-                    if unlisted > 0 { <li>{ "And more" }</li> }
+                    for secret in secrets.iter().take(SECRETS_LISTED) { <li>{ prose(secret) }</li> }
+                    if secrets.len() > SECRETS_LISTED { <li>{ "And more" }</li> }
                 </ul>
             }
             <p class="muted">{ format!("{content} {length}") }</p>
+            for caveat in caveats { <p class="caveat">{ prose(caveat) }</p> }
         </>
     }
 }
 
-fn secret(Secret { file, line, what }: &Secret) -> Html {
-    html! { <li>{ prose(&format!("{what}, in `{file}` at line {line}")) }</li> }
-}
-
 fn ways_out(
     outgoing: &Rc<Outgoing>,
+    copied: Option<Copied>,
     state: &State,
     store: &Store,
-    copied: &UseStateHandle<Copied>,
-    whole: bool,
+    on_copied: &OnCopied,
 ) -> Html {
-    type Act = dyn Fn(&Outgoing, &Store, &UseStateHandle<Copied>);
+    type Act = dyn Fn(&Outgoing, &Store, &OnCopied);
     let on = |act: Box<Act>| {
-        let (outgoing, store, copied) = (outgoing.clone(), store.clone(), copied.clone());
-        move |_| act(&outgoing, &store, &copied)
+        let (outgoing, store, on_copied) = (outgoing.clone(), store.clone(), on_copied.clone());
+        move |_| act(&outgoing, &store, &on_copied)
     };
-    let link = on(Box::new(move |outgoing, store, copied| {
-        copy_link(outgoing, store, copied, whole)
+    let link = on(Box::new(|outgoing, store, on_copied| {
+        outgoing.copy_link(Reserved::now(), store, on_copied)
     }));
     let file = on(Box::new(|outgoing, store, _| {
-        link_file::download(&outgoing.workspace, store)
+        link_file::download(&outgoing.shared.workspace, store)
     }));
     let outcome = state.current_report().map(|report| report.outcome.clone());
     let has_outcome = outcome.is_some();
-    let markdown = on(Box::new(move |outgoing, _, copied| {
+    let markdown = on(Box::new(move |outgoing, _, on_copied| {
         if let Some(outcome) = &outcome {
-            let report = outgoing
-                .workspace
-                .bug_report(outcome, outgoing.link.as_deref().ok());
-            copy(report, Copied::Markdown, copied);
+            let link = outgoing.link.as_deref().ok();
+            let report = outgoing.shared.workspace.bug_report(outcome, link);
+            outgoing.copy(report, Copied::Markdown, Reserved::now(), on_copied);
         }
     }));
     let select = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
-    let is_safe = outgoing.secrets.is_empty();
+    let is_safe = outgoing.shared.secrets.is_empty();
     let is_short = outgoing
         .link
         .as_ref()
         .is_ok_and(|link| link.len() <= CHAT_CHARACTERS);
-    let class = |leads: bool| {
-        classes!(
-            "button",
-            "small",
-            if leads && is_safe {
-                "primary"
-            } else {
-                "outlined"
-            }
-        )
+    let class = |leads: bool| match leads && is_safe {
+        true => "button small primary",
+        false => "button small outlined",
     };
     html! {
         <>
-            if let (Copied::Refused, Ok(link)) = (**copied, &outgoing.link) {
+            if let (Some(Copied::Refused), Ok(link)) = (copied, &outgoing.link) {
                 <div class="menu-row">
                     <input class="field" aria-label="Link" readonly=true value={link.clone()} onfocus={select} />
                 </div>
@@ -210,26 +233,4 @@ fn ways_out(
             </div>
         </>
     }
-}
-
-/// Only a link to the `whole` workspace goes in the address bar, where a reload opens it.
-fn copy_link(outgoing: &Outgoing, store: &Store, copied: &UseStateHandle<Copied>, whole: bool) {
-    if let Ok(link) = &outgoing.link {
-        let fragment = link.split_once('#').filter(|_| whole);
-        store.dispatch(Action::SetFragment(
-            fragment.map(|(_, fragment)| fragment.into()),
-        ));
-        copy(link.clone(), Copied::Link, copied);
-    }
-}
-
-fn copy(text: String, what: Copied, copied: &UseStateHandle<Copied>) {
-    let copied = copied.setter();
-    yew::platform::spawn_local(async move {
-        copied.set(if transfer::copy(&text).await {
-            what
-        } else {
-            Copied::Refused
-        });
-    });
 }

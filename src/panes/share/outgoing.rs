@@ -1,25 +1,66 @@
-use healthpad_ide::{Secret, Workspace};
+//! A workspace that is ready to be sent, and the ways in which it goes to the clipboard.
 
-use crate::address;
+use healthpad_ide::{Shared, Workspace};
+use yew::prelude::*;
+
+use crate::state::Action;
+use crate::store::Store;
+use crate::{address, transfer};
 
 /// Firefox opens no longer address, and Chromium none of twice the length.
 const MAX_URL_CHARACTERS: usize = 1 << 20;
 
-/// A workspace that is ready to be sent.
 pub struct Outgoing {
-    pub workspace: Workspace,
+    pub shared: Shared,
+    pub is_trimmed: bool,
     /// Or why there can be none.
     pub link: Result<String, String>,
-    pub secrets: Vec<Secret>,
 }
 
+/// What was last put on the clipboard, or could not be.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Copied {
+    Link,
+    Markdown,
+    Refused,
+}
+
+/// With the workspace that it was of, so that it is never said of another.
+pub type OnCopied = UseStateSetter<Option<(Copied, Workspace)>>;
+
 impl Outgoing {
-    pub fn of(workspace: Workspace) -> Outgoing {
+    pub fn of(shared: Shared, is_trimmed: bool) -> Outgoing {
         Outgoing {
-            link: link_to(&workspace),
-            secrets: workspace.secrets(),
-            workspace,
+            link: link_to(&shared.workspace),
+            is_trimmed,
+            shared,
         }
+    }
+
+    /// Only a link to the whole workspace goes in the address bar, where a reload opens it.
+    pub fn copy_link(&self, clipboard: transfer::Reserved, store: &Store, on_copied: &OnCopied) {
+        if let Ok(link) = &self.link {
+            let fragment = link.split_once('#').filter(|_| !self.is_trimmed);
+            store.dispatch(Action::SetFragment(
+                fragment.map(|(_, fragment)| fragment.into()),
+            ));
+            self.copy(link.clone(), Copied::Link, clipboard, on_copied);
+        }
+    }
+
+    pub fn copy(
+        &self,
+        text: String,
+        what: Copied,
+        clipboard: transfer::Reserved,
+        on_copied: &OnCopied,
+    ) {
+        let (workspace, on_copied) = (self.shared.workspace.clone(), on_copied.clone());
+        yew::platform::spawn_local(async move {
+            let is_copied = clipboard.copy(text).await;
+            let what = if is_copied { what } else { Copied::Refused };
+            on_copied.set(Some((what, workspace)));
+        });
     }
 }
 
