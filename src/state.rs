@@ -28,8 +28,10 @@ pub struct State {
     pub opened: u32,
     /// Counts changes of text made outside the editors, which must then catch up.
     pub replaced: u32,
-    /// When the workspace last changed, in Unix seconds. Every job sees this one time.
+    /// When the workspace last changed or was refreshed, in Unix seconds. Every job sees this one time.
     pub real_time: i64,
+    /// Counts the times that the same workspace was to be judged again.
+    pub refreshed: u32,
     /// The newest answer. It stays on show while the next one is worked out.
     pub answer: Option<Rc<Answer>>,
     /// Whether the next answer is taking long enough to say so.
@@ -37,6 +39,8 @@ pub struct State {
     /// The name of the open details tab.
     pub tab: Option<&'static str>,
     pub notice: Option<Notice>,
+    /// Why the user's work is not being saved. No notice takes its place.
+    pub unsaved: Option<String>,
     pub catalogs: Catalogs,
     /// The case last picked, which tells apart those that share a file.
     pub case: Option<CaseId>,
@@ -60,8 +64,6 @@ pub enum Notice {
     Done(String),
     /// Stays until it is dismissed.
     Problem(String),
-    /// The same, with an offer to download the workspace.
-    Unsaved(String),
 }
 
 #[allow(
@@ -96,8 +98,9 @@ pub enum Action {
     Answered(Answer),
     Notify(Notice),
     Dismiss,
-    /// The workspace is safe in storage.
-    Saved,
+    SetUnsaved(Option<String>),
+    /// Judges the same workspace again, at the real time.
+    Refresh,
 }
 
 impl Action {
@@ -233,10 +236,11 @@ impl State {
             }
             Action::Notify(notice) => self.notice = Some(notice),
             Action::Dismiss => self.notice = None,
-            Action::Saved => drop(
-                self.notice
-                    .take_if(|notice| matches!(notice, Notice::Unsaved(_))),
-            ),
+            Action::SetUnsaved(cause) => self.unsaved = cause,
+            Action::Refresh => {
+                self.refreshed += 1;
+                self.real_time = (js_sys::Date::now() / 1000.0) as i64;
+            }
         }
         Effect::None
     }

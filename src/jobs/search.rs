@@ -40,19 +40,21 @@ impl Job for Compare {
     }
 }
 
-/// When the verdict will change, as a sentence.
+/// When the verdict will change, as a sentence, and the first such time in Unix seconds.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct LookAhead(pub Question);
 
 impl Job for LookAhead {
-    type Answer = Option<String>;
+    type Answer = Option<(String, Option<i64>)>;
 
     fn worker(&self) -> &'static str {
         worker_for(&self.0.workspace)
     }
 
     fn run(self, ide: Ide) -> Self::Answer {
-        ide.look_ahead(&self.0)
+        let timeline = ide.timeline(&self.0)?;
+        let first = timeline.turns.first().map(|turn| turn.at);
+        Some((timeline.in_words(self.0.workspace.system()), first))
     }
 }
 

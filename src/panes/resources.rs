@@ -29,7 +29,7 @@ fn use_survey() -> Latest<JudgeAll> {
     // Picking a row, which also moves the real clock on, is no reason to judge them all again.
     question.workspace.settings.item = None;
     let real_time = std::mem::take(&mut question.real_time);
-    question.real_time = *use_memo(question.clone(), |_| real_time);
+    question.real_time = *use_memo((question.clone(), state.refreshed), |_| real_time);
     use_job(is_dump(&state).then_some(JudgeAll(question)))
 }
 

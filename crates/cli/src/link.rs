@@ -9,6 +9,7 @@ use serde_json::json;
 
 use crate::disk::{at, fault, read_standard_input, unreadable, unwritable, walk};
 use crate::render::{block, harmless};
+use crate::secrets::{secrets_json, secrets_warning};
 use crate::terminal::{Terminal, complain};
 use crate::{Exit, json};
 
@@ -75,8 +76,16 @@ impl Site {
 pub fn run(command: &Command, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     match command {
         Command::Pack { folder, site, .. } => {
-            let link = pack(folder, site)?;
-            terminal.show(|| json!({ "link": link }), || harmless(&link));
+            let workspace = pack(folder)?;
+            let link = site.link(&workspace).map_err(|it| fault(folder, it))?;
+            let secrets = workspace.secrets();
+            if !secrets.is_empty() {
+                complain(secrets_warning(&secrets).trim_end());
+            }
+            terminal.show(
+                || json::merge([json!({ "link": link }), secrets_json(&secrets)]),
+                || harmless(&link),
+            );
         }
         Command::Unpack {
             link, folder, zip, ..
@@ -100,7 +109,7 @@ pub fn run(command: &Command, terminal: &mut Terminal) -> Result<Exit, Diagnosti
     Ok(Exit::Success)
 }
 
-fn pack(path: &Path, site: &Site) -> Result<String, Diagnostic> {
+fn pack(path: &Path) -> Result<Workspace, Diagnostic> {
     let folder = match path.is_file() {
         true => read_zip(path)?,
         false => read_folder(path)?,
@@ -109,9 +118,7 @@ fn pack(path: &Path, site: &Site) -> Result<String, Diagnostic> {
         return Err(fault(path, sentence));
     }
     match folder.checks()[..] {
-        [check] => site
-            .link(&folder.open(check))
-            .map_err(|error| fault(path, error)),
+        [check] => Ok(folder.open(check)),
         [] => Err(fault(
             path,
             "There is no health.lua here, nor any other check.",

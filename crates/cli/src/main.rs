@@ -12,6 +12,7 @@ mod link;
 mod lint;
 mod render;
 mod search;
+mod secrets;
 mod system;
 mod terminal;
 mod test;

@@ -14,6 +14,7 @@ pub mod quick;
 mod resources;
 mod search;
 mod setup;
+mod share;
 pub mod side_by_side;
 pub mod suites;
 mod trim;
@@ -40,6 +41,7 @@ pub use healthpad_manifest::{
 };
 pub use resources::Schemas;
 pub use setup::{Question, Scope, Setup};
+pub use share::Shared;
 pub use trim::TrimError;
 pub use verdict::{Judged, Shown, Survey};
 

@@ -161,11 +161,15 @@ impl Ide {
 
     /// When the verdict on show will change, as a sentence. None if its check does not read the clock.
     pub fn look_ahead(self, question: &Question) -> Option<String> {
+        let timeline = self.timeline(question)?;
+        Some(timeline.in_words(question.workspace.system()))
+    }
+
+    pub fn timeline(self, question: &Question) -> Option<Timeline> {
         let read = Resources::on_show(&question.workspace);
         let setup = setup_on_show(question, &read);
         let check = self.load(&setup, &read.items).ok()?.check;
-        let timeline = Timeline::of(&*check, Resource::bare(read.shown().ok()?), setup.now)?;
-        Some(timeline.in_words(setup.system))
+        Timeline::of(&*check, Resource::bare(read.shown().ok()?), setup.now)
     }
 
     /// A script past a limit is reported at its place in the configuration, which is not the pane's.
@@ -190,7 +194,7 @@ impl Shown {
 }
 
 /// One script and one resource need no lookup, whatever the resource's kind.
-fn setup_on_show(question: &Question, read: &Resources) -> Setup {
+pub(crate) fn setup_on_show(question: &Question, read: &Resources) -> Setup {
     let workspace = &question.workspace;
     let setup = question.in_cluster(workspace.system(), read.file.name(), &read.items);
     match read.items.len() > 1 || workspace.needs_lookup() {

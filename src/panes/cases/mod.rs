@@ -56,6 +56,7 @@ pub fn CaseStrip() -> Html {
         <section class="cases" aria-label="Cases">
             <h2 class="caption wide-only">{ "Cases" }</h2>
             { tally(&cases.list) }
+            if latest.failure().is_some() { <p class="untested muted">{ "The cases could not be run." }</p> }
             <ul>
                 for case in drawn {
                     <Chip case={case.clone()} is_shown={Some(case) == shown} />

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use healthpad_ide::suites::{self, ActionCase, ActionTested, CaseRun, Kind};
 use healthpad_ide::{
-    Caveat, Diagnostic, Expected, Files, Ide, Outcome, Plan, SystemInfo, Tested, TextFile, systems,
+    Caveat, Diagnostic, Expected, Files, Ide, Outcome, Plan, Secret, SystemInfo, Tested, TextFile,
+    systems,
 };
 use serde_json::{Value, json};
 
@@ -13,6 +14,7 @@ use super::report::{CaseReport, InputError, Mark, State, SuiteReport};
 use super::{Args, show};
 use crate::disk::{Disk, rewrite};
 use crate::render::{self, block};
+use crate::secrets::{secrets_json, secrets_warning};
 use crate::{actions, json};
 
 /// `now` is the clock of the cases that have none, in Unix seconds.
@@ -90,7 +92,7 @@ impl HealthSuite<'_> {
             line: Some(suite.locate(case.span.clone()).line),
             text,
         };
-        let mut link = None;
+        let (mut link, mut secrets) = (None, Vec::new());
         let (state, details) = match &run.result {
             Ok(tested) => {
                 let state = match suites::new_verdict(run) {
@@ -99,9 +101,12 @@ impl HealthSuite<'_> {
                         State::Updated(health("was", &case.expected) + &health("is", &new))
                     }
                     _ => {
-                        link = self.args.link.then(|| self.link(run)).flatten();
+                        let linked = self.args.link.then(|| self.link(run)).flatten();
+                        (link, secrets) = linked.map_or((None, secrets), |it| (Some(it.0), it.1));
                         let mark = at_case(health("expected", &case.expected));
-                        State::Failed(self.failure(mark, tested, link.as_deref()))
+                        let mut mark = self.failure(mark, tested, link.as_deref());
+                        mark.text += &secrets_warning(&secrets);
+                        State::Failed(mark)
                     }
                 };
                 (state, self.for_programs(tested))
@@ -127,7 +132,7 @@ impl HealthSuite<'_> {
         CaseReport {
             name: case.input_path.clone(),
             state,
-            json: json::merge([suite, system.into(), test, details]),
+            json: json::merge([suite, system.into(), test, secrets_json(&secrets), details]),
             notes: notes
                 .map(|note| format!("{} {note}", case.input_path))
                 .collect(),
@@ -177,9 +182,9 @@ impl HealthSuite<'_> {
     }
 
     /// None for files past a link's limits.
-    fn link(&self, run: &CaseRun) -> Option<String> {
+    fn link(&self, run: &CaseRun) -> Option<(String, Vec<Secret>)> {
         let workspace = suites::workspace_for(self.system, (&Disk, &self.file.real), run, self.now);
-        self.args.site.link(&workspace?).ok()
+        workspace.and_then(|it| Some((self.args.site.link(&it).ok()?, it.secrets())))
     }
 
     fn notes(&self, tested: &Tested) -> impl Iterator<Item = String> {

@@ -10,6 +10,7 @@ mod link;
 mod lint;
 mod lookup;
 mod reports;
+mod secrets;
 mod support;
 mod test;
 mod what_if;

@@ -11,6 +11,7 @@ mod explanation;
 mod formatting;
 mod lists;
 mod sharing;
+mod sharing_generated;
 mod side_by_side;
 mod timeline;
 mod verdict;
