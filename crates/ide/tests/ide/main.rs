@@ -12,6 +12,7 @@ mod formatting;
 mod lists;
 mod saving;
 mod sharing;
+mod sharing_generated;
 mod side_by_side;
 mod timeline;
 mod verdict;
