@@ -1,7 +1,8 @@
 //! Changes to a suite's text.
 //!
 //! Each is made twice: to the suite's value, and by `layout` to its text. The new text counts only
-//! if it reads back as the new value, so no layout, however odd, can make an edit go wrong.
+//! if it reads back as the new value and keeps its comments, so no layout, however odd, can make an
+//! edit go wrong.
 
 use healthpad_manifest::{Diagnostic, first_document, to_yaml};
 use jiff::Timestamp;
@@ -54,7 +55,12 @@ impl SuiteEdit {
         top.insert(key, Some(new).filter(|new| !new.is_empty()).into());
         let wanted = Value::Object(top);
         let reads_back = |text: &String| first_document(text).is_ok_and(|it| *it.value() == wanted);
-        match edited.filter(reads_back) {
+        // What is removed takes its comments along.
+        let removes = matches!(self, SuiteEdit::Remove(_) | SuiteEdit::SetClock(_, None));
+        let keeps_comments = |edited: &String| {
+            removes || comment_marks(edited, &wanted) >= comment_marks(text, document.value())
+        };
+        match edited.filter(reads_back).filter(keeps_comments) {
             Some(edited) => Ok(edited),
             None if layout.is_all_data() => Ok(to_yaml(&wanted)),
             None => Err(Diagnostic::new(
@@ -106,6 +112,12 @@ impl SuiteEdit {
         }
         Ok(tests)
     }
+}
+
+/// How many more `#` a text has than its value.
+fn comment_marks(text: &str, value: &Value) -> isize {
+    let marks = |text: &str| text.matches('#').count() as isize;
+    marks(text) - marks(&value.to_string())
 }
 
 fn expect(health: &mut Value, expected: &Expected) {

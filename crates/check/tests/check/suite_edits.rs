@@ -91,6 +91,30 @@ fn a_shared_anchor_is_never_changed_behind_another_cases_back() {
 }
 
 #[test]
+fn a_comment_within_a_changed_value_stays_or_the_change_is_refused() {
+    let suite = |health: &str| format!("tests:\n- inputPath: a\n  healthStatus:{health}\n");
+    let edit = SuiteEdit::Expect(vec![(0, expected("Healthy", "new"))]);
+    let with_message = |text| suite(&format!("\n    status: Healthy\n    message: {text}"));
+    for (before, after) in [
+        (">- # agreed\n      old # text", "new # agreed"),
+        (
+            "&a |2  # agreed\n      old\n    # below",
+            "new  # agreed\n    # below",
+        ),
+        ("|\n      # text", "new"),
+        ("'| # text' # agreed", "new # agreed"),
+    ] {
+        for line_end in ["\n", "\r\n"] {
+            let [before, after] =
+                [before, after].map(|it| with_message(it).replace('\n', line_end));
+            assert_eq!(edit.apply(&before).unwrap(), after);
+        }
+    }
+    let error = edit.apply(&suite(" { # agreed\n    status: Healthy }"));
+    assert!(error.unwrap_err().message.contains("by hand"));
+}
+
+#[test]
 fn a_case_that_is_not_there_is_an_error() {
     assert_eq!(
         SuiteEdit::Remove(2).apply(SUITE).unwrap_err().message,
