@@ -66,6 +66,10 @@ pub fn evident_type(expr: &Expr) -> Option<&'static str> {
         {
             return None;
         }
+        // Nor does `"a" + b - 1`.
+        ExprKind::Binary(Subtract, left, _) if matches!(left.kind, ExprKind::Binary(Add, ..)) => {
+            return evident_type(left);
+        }
         ExprKind::Binary(Add | Subtract | Multiply | Divide | Modulo | Power, ..) => "number",
         ExprKind::Binary(..) => "boolean",
         _ => return literal_type(expr),

@@ -1,12 +1,24 @@
 //! Lints every script in a configuration file, and the keys around them.
 
+use std::collections::HashMap;
+
 use healthpad_manifest::{Diagnostic, Location, Severity, Tree, first_tree};
 
-use super::save::with_script;
-use super::{Config, Draft, Embedded, Entry};
-use crate::lint::{self, Fixed, Options, Shapes};
+use super::respell::{address, respelled};
+use super::{Config, Embedded, Entry};
+use crate::lint::{self, Options, Shapes, only_offer, renumbered};
 
-/// The findings at their places in the file, after the safe fixes to health scripts if `fix` is set.
+pub struct Linted {
+    pub text: String,
+    /// How many fixes were applied.
+    pub fixed: usize,
+    /// How many health, discovery and action scripts were looked at.
+    pub scripts: usize,
+    /// At their places in `text`.
+    pub findings: Vec<Diagnostic>,
+}
+
+/// The findings in a file, after the safe fixes to its health scripts if `fix` is set.
 ///
 /// Fails if nothing in the file can be read as configuration.
 pub fn lint(
@@ -14,9 +26,10 @@ pub fn lint(
     text: &str,
     shapes: Option<&dyn Shapes>,
     fix: bool,
-) -> Result<Fixed, Diagnostic> {
-    let mut config = Config::read(name, text);
-    if let (None, Some(fault)) = (config.form, config.faults.first()) {
+) -> Result<Linted, Diagnostic> {
+    let config = Config::read(name, text);
+    let is_empty = config.form.is_none() && config.entries.is_empty() && config.warnings.is_empty();
+    if let Some(fault) = config.faults.first().filter(|_| is_empty) {
         return Err(fault.clone());
     }
     let options = |entry: &Entry| Options {
@@ -24,24 +37,8 @@ pub fn lint(
         is_action: false,
         shapes,
     };
-    let (mut text, mut count) = (text.to_owned(), 0);
-    for entry in config.entries.clone().iter().filter(|_| fix) {
-        let fixed = entry
-            .script()
-            .and_then(|script| lint::fix(script.text(), options(entry)).ok());
-        let Some(fixed) = fixed.filter(|fixed| fixed.count > 0) else {
-            continue;
-        };
-        let draft = Draft {
-            key: entry.key.clone(),
-            script: fixed.text,
-            open_libs: entry.open_libs(),
-        };
-        if let Some(saved) = with_script(name, &text, &config, &draft) {
-            (text, config) = saved;
-            count += fixed.count;
-        }
-    }
+    let mended = fix.then(|| mend(name, &config, options)).flatten();
+    let (text, config, fixed) = mended.unwrap_or((text.into(), config, 0));
 
     let faults = config
         .faults
@@ -53,13 +50,15 @@ pub fn lint(
         .into_iter()
         .map(|warning| finding(warning, Severity::Warning));
     let mut findings: Vec<_> = faults.chain(warnings).collect();
+    let mut scripts = 0;
+    let mut look_at = |script: &Embedded, options| {
+        scripts += 1;
+        in_file(script, options)
+    };
     for entry in &config.entries {
-        findings.extend(
-            entry
-                .script()
-                .into_iter()
-                .flat_map(|script| in_file(script, options(entry))),
-        );
+        if let Some(script) = entry.script() {
+            findings.extend(look_at(script, options(entry)));
+        }
         let Some(actions) = &entry.actions else {
             continue;
         };
@@ -70,21 +69,72 @@ pub fn lint(
         };
         match action_scripts(&actions.value) {
             Ok(scripts) => {
-                findings.extend(scripts.iter().flat_map(|script| in_file(script, options)))
+                findings.extend(scripts.iter().flat_map(|script| look_at(script, options)))
             }
             Err(error) => {
                 findings.push(finding(actions.value.error_within(error), Severity::Error))
             }
         }
     }
-    findings.sort_by_key(|finding| finding.span().map(|span| span.start));
+    if fix {
+        only_offer(&mut findings);
+    }
+    findings.sort_by_key(|finding| (finding.span().map(|span| span.start), finding.rule.clone()));
     // Entries that share a script through an alias have the same findings.
     findings.dedup();
-    Ok(Fixed {
+    Ok(Linted {
         text,
-        count,
+        fixed,
+        scripts,
         findings,
     })
+}
+
+/// The file with the safe fixes, how it then reads, and how many they are.
+fn mend<'a>(
+    name: &str,
+    config: &Config,
+    options: impl Fn(&Entry) -> Options<'a>,
+) -> Option<(String, Config, usize)> {
+    let fix = |entry: &Entry| lint::fix(entry.script()?.text(), options(entry)).ok();
+    let fixes = config.entries.iter().map(fix);
+    let mut fixes: Vec<_> = fixes.map(|it| it.filter(|it| it.count > 0)).collect();
+    // The second try leaves out the scripts that did not read back as intended.
+    for _ in 0..2 {
+        let changes = config.entries.iter().zip(&fixes);
+        let changes: Vec<_> = changes
+            .filter_map(|(entry, fixed)| Some((entry.script()?, fixed.as_ref()?.text.clone())))
+            .collect();
+        let text = respelled(&changes)?;
+        let after = Config::read(name, &text);
+        if outline(&after) != outline(config) {
+            return None;
+        }
+        let (mut is_intended, mut counts) = (true, HashMap::new());
+        for ((old, new), fixed) in config.entries.iter().zip(&after.entries).zip(&mut fixes) {
+            let intended = fixed.as_ref().map(|fixed| &*fixed.text);
+            if new.script().map(Embedded::text) != intended.or(old.script().map(Embedded::text)) {
+                (is_intended, *fixed) = (false, None);
+            }
+            // Entries that share a script through an alias share its fixes.
+            let place = old.script().map(address);
+            counts.insert(place, fixed.as_ref().map_or(0, |fixed| fixed.count));
+        }
+        if is_intended {
+            return Some((text, after, counts.into_values().sum()));
+        }
+    }
+    None
+}
+
+/// All that a fix to a health script must leave as it is.
+fn outline(config: &Config) -> (usize, Vec<(String, bool, Option<String>)>) {
+    let entry = |entry: &Entry| {
+        let actions = entry.actions.as_ref().map(|it| it.value.text().to_owned());
+        (entry.key.clone(), entry.open_libs(), actions)
+    };
+    let entries: Vec<_> = config.entries.iter().map(entry).collect();
+    (config.faults.len(), entries)
 }
 
 fn in_file(script: &Embedded, options: Options) -> Vec<Diagnostic> {
@@ -102,6 +152,7 @@ fn in_file(script: &Embedded, options: Options) -> Vec<Diagnostic> {
     };
     let placed = |mut finding: Diagnostic| {
         finding.location = finding.span().map(|span| script.locate(span));
+        finding.message = renumbered(&finding.message, |line| script.locate_line(line).line);
         for fix in &mut finding.fixes {
             fix.is_safe &= !options.is_action;
             fix.edits.clear();

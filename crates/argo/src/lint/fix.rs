@@ -2,11 +2,12 @@
 
 use healthpad_manifest::{Diagnostic, Edit, Fix};
 
-use super::{Options, lint};
+use super::{Options, is_lua, lint};
 
 /// One fix can uncover another: rules see nothing until the syntax is mended.
 const MAX_ROUNDS: usize = 20;
 
+#[derive(Clone)]
 pub struct Fixed {
     pub text: String,
     /// How many fixes were applied.
@@ -15,16 +16,17 @@ pub struct Fixed {
     pub findings: Vec<Diagnostic>,
 }
 
-/// Applies safe fixes until there are no more.
+/// Applies safe fixes until there are no more. The text is either Lua afterwards, or unchanged.
 pub fn fix(source: &str, options: Options) -> Result<Fixed, Diagnostic> {
-    let mut fixed = Fixed {
+    let mut kept = Fixed {
         text: source.into(),
         count: 0,
         findings: lint(source, options)?,
     };
+    let mut draft = kept.clone();
     for _ in 0..MAX_ROUNDS {
-        let fixes = compatible(&fixed.findings);
-        let text = Edit::apply_all(&fixed.text, fixes.iter().flat_map(|fix| &fix.edits));
+        let fixes = compatible(&draft.findings);
+        let text = Edit::apply_all(&draft.text, fixes.iter().flat_map(|fix| &fix.edits));
         // Fixes that would take the script past a limit are left out.
         let Some(findings) = (!fixes.is_empty())
             .then(|| lint(&text, options).ok())
@@ -32,13 +34,23 @@ pub fn fix(source: &str, options: Options) -> Result<Fixed, Diagnostic> {
         else {
             break;
         };
-        fixed = Fixed {
-            count: fixed.count + fixes.len(),
+        draft = Fixed {
+            count: draft.count + fixes.len(),
             text,
             findings,
         };
+        if is_lua(&draft.findings) {
+            kept = draft.clone();
+        }
     }
-    Ok(fixed)
+    only_offer(&mut kept.findings);
+    Ok(kept)
+}
+
+/// Takes back the promise that the fixes of these findings are applied unasked.
+pub fn only_offer(findings: &mut [Diagnostic]) {
+    let fixes = findings.iter_mut().flat_map(|finding| &mut finding.fixes);
+    fixes.for_each(|fix| fix.is_safe = false);
 }
 
 /// The safe fixes that do not touch each other, in order.

@@ -2,22 +2,28 @@
 
 mod fix;
 mod hit;
+mod lines;
 mod repair;
 mod result_variable;
 mod rules;
 mod script;
 mod shapes;
 mod silence;
+mod uses;
 
-use healthpad_lua::syntax;
+use healthpad_lua::syntax::{self, Node, Tree, walk};
 use healthpad_manifest::{Diagnostic, Lines, Location};
 
+use crate::analysis::expr::is_global;
 use crate::analysis::path::{FieldPath, Key};
 pub use crate::analysis::path::{Shape, Shapes};
-pub use fix::{Fixed, fix, safe_edits};
+pub use fix::{Fixed, fix, only_offer, safe_edits};
+pub use lines::renumbered;
 pub use shapes::Example;
 
-use script::Script;
+use repair::Repair;
+use rules::{foreign_syntax, syntax_error};
+use script::{Script, is_target};
 use silence::Silences;
 
 /// How many findings one rule reports in one script.
@@ -42,10 +48,40 @@ pub fn lint(source: &str, options: Options) -> Result<Vec<Diagnostic>, Diagnosti
         Err(error) if error.is_limit => {
             return Err(Diagnostic::new(error.message).at(Some(Location::of(source, error.span))));
         }
-        Err(error) => repair::findings(source, error, &lines, options),
+        Err(error) => Repair::of(source, error).findings(source, &lines, options),
     };
     findings.sort_by_key(|finding| (finding.span().map(|span| span.start), finding.severity));
     Ok(findings)
+}
+
+/// Whether the text that has these findings parses.
+pub fn is_lua(findings: &[Diagnostic]) -> bool {
+    let mut rules = findings.iter().map(|finding| finding.rule.as_str());
+    !rules.any(|rule| rule == syntax_error::NAME || rule == foreign_syntax::NAME)
+}
+
+/// Whether a script counts on being given `obj`, as Lua that is written for something else does not.
+pub fn reads_resource(source: &str) -> bool {
+    if !source.contains("obj") {
+        return false;
+    }
+    let parsed = syntax::parse(source).or_else(|error| Repair::of(source, error).parsed);
+    let fields = ["obj.status", "obj.spec", "obj.metadata"];
+    match parsed {
+        Ok(tree) => reads_obj_first(&tree),
+        Err(_) => fields.iter().any(|field| source.contains(field)),
+    }
+}
+
+fn reads_obj_first(tree: &Tree) -> bool {
+    let mut is_read = None;
+    walk(&tree.body, |node, ancestors| match node {
+        Node::Expr(expr) if is_global(expr, "obj") => {
+            is_read.get_or_insert(!is_target(expr, ancestors));
+        }
+        _ => {}
+    });
+    is_read == Some(true)
 }
 
 fn check(script: &Script) -> Vec<Diagnostic> {
@@ -60,6 +96,9 @@ fn check(script: &Script) -> Vec<Diagnostic> {
             .map(|hit| hit.into_finding(rule.name, rule.severity, script.lines))
             .filter(|finding| !silences.cover(finding));
         findings.extend(found.take(MAX_FINDINGS_PER_RULE));
+    }
+    if !findings.is_empty() && script.is_reflective() {
+        only_offer(&mut findings);
     }
     findings
 }

@@ -3,61 +3,77 @@
 //! The parser stops at its first error. Where that is another language's habit, a stand-in takes its
 //! place and the text is parsed again, so that all are reported at once.
 
-use healthpad_lua::syntax::{self, SyntaxError};
+use healthpad_lua::syntax::{self, SyntaxError, Tree};
 use healthpad_manifest::Span;
 use healthpad_manifest::{Diagnostic, Lines, Severity};
 
 use super::hit::Hit;
 use super::rules::foreign_syntax::{self, Habit};
 use super::rules::syntax_error;
-use super::{MAX_FINDINGS_PER_RULE, Options};
+use super::{MAX_FINDINGS_PER_RULE, Options, only_offer};
 
-pub fn findings(
-    source: &str,
-    error: SyntaxError,
-    lines: &Lines,
-    options: Options,
-) -> Vec<Diagnostic> {
-    let mut patched = Patched {
-        text: source.into(),
-        patches: Vec::new(),
-    };
-    let mut habits: Vec<(Span, Habit)> = Vec::new();
-    let mut parsed = Err(error);
-    while let Err(error) = &parsed
-        && habits.len() < MAX_FINDINGS_PER_RULE
-        && let Some(habit) = foreign_syntax::recognise(&patched.text, error)
-    {
-        let span = patched.original(&habit.span);
-        if habits
-            .iter()
-            .any(|(seen, _)| seen.start < span.end && span.start < seen.end)
+pub struct Repair {
+    patched: Patched,
+    habits: Vec<(Span, Habit)>,
+    /// The script with all stand-ins.
+    pub parsed: Result<Tree, SyntaxError>,
+}
+
+impl Repair {
+    pub fn of(source: &str, error: SyntaxError) -> Repair {
+        let mut patched = Patched {
+            text: source.into(),
+            patches: Vec::new(),
+        };
+        let mut habits: Vec<(Span, Habit)> = Vec::new();
+        let mut parsed = Err(error);
+        while let Err(error) = &parsed
+            && habits.len() < MAX_FINDINGS_PER_RULE
+            && let Some(habit) = foreign_syntax::recognise(&patched.text, error)
         {
-            break;
+            let span = patched.original(&habit.span);
+            if habits
+                .iter()
+                .any(|(seen, _)| seen.start < span.end && span.start < seen.end)
+            {
+                break;
+            }
+            patched.replace(&habit.span, &habit.stand_in);
+            habits.push((span, habit));
+            parsed = syntax::parse(&patched.text);
         }
-        patched.replace(&habit.span, &habit.stand_in);
-        habits.push((span, habit));
-        parsed = syntax::parse(&patched.text);
+        Repair {
+            patched,
+            habits,
+            parsed,
+        }
     }
 
-    let original = |span: &Span| patched.original(span);
-    let has_math = options.open_libs && !options.is_action;
-    let is_cut_short = habits.len() == MAX_FINDINGS_PER_RULE;
-    let finding = |(span, habit): (Span, Habit)| {
-        let hit = habit.hit(source, span, parsed.as_ref().ok(), &original, has_math);
-        hit.into_finding(foreign_syntax::NAME, Severity::Error, lines)
-    };
-    let mut findings: Vec<_> = habits.into_iter().map(finding).collect();
-    if let Err(error) = &parsed {
-        let span = patched.original(&error.span);
-        // On a line with a stand-in, the error may be the stand-in's.
-        let line = lines.number(span.start);
-        if !is_cut_short && findings.iter().all(|finding| finding.line() != Some(line)) {
-            let hit = Hit::at(&span, syntax_error::sentence(&error.message));
-            findings.push(hit.into_finding(syntax_error::NAME, Severity::Error, lines));
+    pub fn findings(self, source: &str, lines: &Lines, options: Options) -> Vec<Diagnostic> {
+        let original = |span: &Span| self.patched.original(span);
+        let has_math = options.open_libs && !options.is_action;
+        let is_cut_short = self.habits.len() == MAX_FINDINGS_PER_RULE;
+        let finding = |(span, habit): (Span, Habit)| {
+            let hit = habit.hit(source, span, self.parsed.as_ref().ok(), &original, has_math);
+            hit.into_finding(foreign_syntax::NAME, Severity::Error, lines)
+        };
+        let mut findings: Vec<_> = self.habits.into_iter().map(finding).collect();
+        let is_certain = |finding: &Diagnostic| finding.fixes.iter().any(|fix| fix.is_safe);
+        // Only a script that parses in the end shows that each habit was understood.
+        if !findings.iter().all(is_certain) || self.parsed.is_err() && !is_cut_short {
+            only_offer(&mut findings);
         }
+        if let Err(error) = &self.parsed {
+            let span = original(&error.span);
+            // On a line with a stand-in, the error may be the stand-in's.
+            let line = lines.number(span.start);
+            if !is_cut_short && findings.iter().all(|finding| finding.line() != Some(line)) {
+                let hit = Hit::at(&span, syntax_error::sentence(&error.message));
+                findings.push(hit.into_finding(syntax_error::NAME, Severity::Error, lines));
+            }
+        }
+        findings
     }
-    findings
 }
 
 struct Patched {

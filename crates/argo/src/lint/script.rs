@@ -15,6 +15,25 @@ use crate::analysis::flow::Flow;
 use crate::analysis::names::{Names, Variable};
 use crate::analysis::origins::{Origins, origins, returns};
 use crate::analysis::path::Paths;
+use crate::analysis::sandbox::required;
+
+/// With these a script can go on after an error, or reach a value that it does not name.
+const REFLECTION: [&str; 14] = [
+    "_G",
+    "coroutine",
+    "debug",
+    "dofile",
+    "getfenv",
+    "getmetatable",
+    "load",
+    "loadfile",
+    "loadstring",
+    "package",
+    "pcall",
+    "setfenv",
+    "setmetatable",
+    "xpcall",
+];
 
 pub struct Script<'t> {
     pub source: &'t str,
@@ -58,6 +77,20 @@ impl<'t> Script<'t> {
 
     pub fn has_open_libs(&self) -> bool {
         self.options.open_libs && !self.options.is_action
+    }
+
+    /// Whether its text may not show all that it does, so that no fix is sure to be harmless.
+    pub fn is_reflective(&self) -> bool {
+        let uses = self.each_expr(|expr, _| match &expr.kind {
+            ExprKind::Global(name) => REFLECTION.iter().find(|known| *known == name),
+            _ => required(expr).and_then(|name| REFLECTION.iter().find(|known| **known == name)),
+        });
+        !uses.is_empty()
+    }
+
+    /// Whether a name of the sandbox means the same throughout the script.
+    pub fn leaves_alone(&self, name: &'t str) -> bool {
+        !self.names.assigns_global(name) && self.tree.locals.iter().all(|local| local.name != name)
     }
 
     /// Asks `check` about each expression, given with its ancestors.

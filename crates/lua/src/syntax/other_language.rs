@@ -1,4 +1,4 @@
-//! Recognises YAML, JSON or a template where a script should be.
+//! Recognises YAML, JSON, Terraform or a template where a script should be.
 
 use healthpad_manifest::{Span, line_spans};
 
@@ -15,6 +15,11 @@ pub fn blame(source: &str, error: &SyntaxError) -> Option<SyntaxError> {
         return Some(whole(first, "Argo CD does not skip a `#!` line: remove it"));
     }
     let first = lines().find(|(_, _, text)| !text.starts_with('#') && *text != "---")?;
+    if let Some(line) = lines().find(|(_, _, text)| opens_heredoc(text)) {
+        let message =
+            "this is Terraform with a text inside: keep only the Lua, from under this line";
+        return Some(whole(line, message));
+    }
     if is_yaml_key(first.2.trim_start_matches("- ")) {
         let message = if source.contains("health.lua") || source.contains("customizations") {
             "this is YAML with a script inside: keep only the Lua, from under its `|` line"
@@ -55,6 +60,17 @@ fn is_yaml_key(line: &str) -> bool {
         key.starts_with(|c: char| c.is_ascii_alphabetic())
             && key.chars().all(is_in_key)
             && (value.is_empty() || value.starts_with(' '))
+    })
+}
+
+/// `key = <<-EOT`
+fn opens_heredoc(line: &str) -> bool {
+    line.rsplit_once("<<").is_some_and(|(key, mark)| {
+        let mark = mark.trim_start_matches('-');
+        key.trim_end().ends_with(['=', '[', '(', ':'])
+            && !key.starts_with("--")
+            && !mark.is_empty()
+            && mark.chars().all(|c| c.is_ascii_alphabetic() || c == '_')
     })
 }
 

@@ -2,7 +2,8 @@
 //! `<const>`, bit operators, and the curly quotes of a word processor.
 //!
 //! Argo CD runs Lua 5.1 with `goto`, and refuses the whole script. All places are reported at once,
-//! and most have a safe fix. No comment silences this rule.
+//! and most have a safe fix. Those are applied only if they mend the whole script. A `//` after a
+//! value can divide or start a comment, so both are offered. No comment silences this rule.
 //!
 //! ```lua
 //! if obj.status != nil && obj.status.ready then
@@ -64,7 +65,7 @@ pub fn recognise(text: &str, error: &SyntaxError) -> Option<Habit> {
             remedy,
         })
     };
-    let comment = |span: Span| {
+    let comment = |span: Span, remedy| {
         let message = format!(
             "A Lua comment starts with `--`, not `{}`.",
             &text[span.clone()]
@@ -74,13 +75,17 @@ pub fn recognise(text: &str, error: &SyntaxError) -> Option<Habit> {
         } else {
             "--"
         };
-        habit(span, stand_in, Remedy::Certain).map(|habit| Habit { message, ..habit })
+        habit(span, stand_in, remedy).map(|habit| Habit { message, ..habit })
     };
     let line = text[line_start..].trim_start_matches([' ', '\t', '\u{feff}']);
-    if line.starts_with("# ") || line.starts_with("#!") || (sign == "#" && before.trim().is_empty())
+    let first = text.len() - line.len();
+    let line = line.split(['\n', '\r']).next()?;
+    let above = last_code_line(&text[..line_start]);
+    let has_hash = line.starts_with("# ") || line.starts_with("#!");
+    // Where a value is due, `# list` takes a length.
+    if (sign == "#" && start == first) || has_hash && (!awaits_value(above) || is_prose(&line[1..]))
     {
-        let at = text.len() - line.len();
-        return comment(at..at + 1);
+        return comment(first..first + 1, Remedy::Certain);
     }
     let spaced = |word: &str| {
         let gap = |is_tight: bool| if is_tight { " " } else { "" };
@@ -108,13 +113,19 @@ pub fn recognise(text: &str, error: &SyntaxError) -> Option<Habit> {
             habit(start..end, "=", Remedy::Compound(sign.replace('=', "")))
         }
         "++" => habit(start..end, "=1", Remedy::Compound("++".into())),
-        "#" if before.ends_with(' ') && after.starts_with(' ') => comment(start..end),
-        "//" if reads_as_comment(before, after) => comment(start..end),
+        "#" if before.ends_with(' ') && after.starts_with(' ') => {
+            comment(start..end, Remedy::Certain)
+        }
+        "//" if !may_divide(above, before) || is_prose(after) => {
+            comment(start..end, Remedy::Certain)
+        }
+        "//" if start == first || after.trim().is_empty() => comment(start..end, Remedy::Likely),
         "//" => habit(start..end, "/", Remedy::FloorDivision),
         "/*" => {
             let inside = &text[end..end + text[end..].find("*/")?];
             let level = if inside.contains(']') { "==" } else { "" };
-            let stand_in = format!("--[{level}[{inside}]{level}]");
+            let gap = if before.ends_with('-') { " " } else { "" };
+            let stand_in = format!("{gap}--[{level}[{inside}]{level}]");
             habit(start..end + inside.len() + 2, &stand_in, Remedy::Certain)
         }
         "“" | "”" | "„" | "‘" | "’" => {
@@ -139,26 +150,59 @@ pub fn recognise(text: &str, error: &SyntaxError) -> Option<Habit> {
         "&" | "|" | "<<" | ">>" => habit(start..end, "+", Remedy::None),
         "~" => habit(start..end, " - ", Remedy::None),
         "continue" => habit(start..end, "do end", Remedy::None),
+        _ if has_hash => comment(first..first + 1, Remedy::Likely),
         _ => None,
     }
 }
 
-/// `//` divides only between two values, and prose is no value.
-fn reads_as_comment(before: &str, after: &str) -> bool {
-    let before = before.trim_end();
-    let last_word = before
-        .rsplit(|c| !is_name_character(c))
-        .next()
-        .unwrap_or_default();
-    let follows_value = before.ends_with(|c| is_name_character(c) || c == ')' || c == ']')
-        && !KEYWORDS.contains(&last_word);
-    let is_word = |word: &str| word.chars().all(char::is_alphanumeric) && !KEYWORDS.contains(&word);
-    let words: Vec<_> = after.split_whitespace().take(2).collect();
-    let is_prose = words.len() == 2
+fn last_code_line(text: &str) -> &str {
+    let is_code = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with("--");
+    text.rsplit(['\n', '\r']).find(is_code).unwrap_or_default()
+}
+
+fn last_word(code: &str) -> &str {
+    let mut words = code.trim_end().rsplit(|c| !is_name_character(c));
+    words.next().unwrap_or_default()
+}
+
+/// Whether a line may end in the middle of an expression, with or without a comment after that.
+fn awaits_value(line: &str) -> bool {
+    let words = [
+        "and", "or", "not", "return", "if", "elseif", "while", "until", "in",
+    ];
+    let ends = line.match_indices("--").map(|(at, _)| at).take(1);
+    ends.chain([line.len()]).any(|end| {
+        let code = line[..end].trim_end();
+        code.ends_with(|c| "=({[,+-*/%^<>".contains(c))
+            || code.ends_with("..")
+            || words.contains(&last_word(code))
+    })
+}
+
+/// `//` divides only after a value. That may stand on the line `above`, if this one is further in.
+fn may_divide(above: &str, before: &str) -> bool {
+    let code = match before.trim() {
+        "" if before.len() > above.len() - above.trim_start().len() => above.trim_end(),
+        code => code,
+    };
+    code.ends_with(|c| is_name_character(c) || c == ')' || c == ']')
+        && !KEYWORDS.contains(&last_word(code))
+}
+
+/// Two words in a row are no value, unless the second starts an assignment.
+fn is_prose(text: &str) -> bool {
+    let is_word = |word: &str, marks: &[char]| {
+        let word = word.trim_end_matches(marks);
+        word.starts_with(char::is_alphanumeric)
+            && word.chars().all(|c| c.is_alphanumeric() || c == '\'')
+            && !KEYWORDS.contains(&word)
+    };
+    let mut words = text.split_whitespace();
+    words.next().is_some_and(|word| is_word(word, &['.', ':']))
         && words
-            .iter()
-            .all(|word| is_word(word.trim_end_matches([',', '.', ':'])));
-    !follows_value || words.is_empty() || is_prose
+            .next()
+            .is_some_and(|word| is_word(word, &['.', ':', ',']))
+        && !text.contains('=')
 }
 
 impl Habit {
@@ -203,27 +247,22 @@ impl Habit {
                         fix
                     }
                 };
-                fix.safe_if(is_repeatable)
+                // In C and its kin, `^=` is a bit operator.
+                fix.safe_if(is_repeatable && operator != "^")
             }),
             Remedy::FloorDivision => operands().map(|(left, right)| {
                 let whole = original(&left.span).start..original(&right.span).end;
                 let (a, b) = (text(left), text(right));
-                let is_plain = matches!(
-                    right.kind,
-                    ExprKind::Number(_) | ExprKind::Index { .. } | ExprKind::Local(_)
-                );
-                let has_call = [left, right]
-                    .iter()
-                    .any(|e| contains(Node::Expr(e), Expr::is_call));
                 match has_math {
-                    true => Fix::write(&whole, format!("math.floor({a} / {b})")).safe_if(is_plain),
-                    false => Fix::write(&whole, format!("({a} - {a} % {b}) / {b}"))
-                        .safe_if(is_plain && !has_call),
+                    true => Fix::write(&whole, format!("math.floor({a} / {b})")),
+                    false => Fix::write(&whole, format!("({a} - {a} % {b}) / {b}")),
                 }
             }),
             Remedy::None => None,
         };
-        Hit::at(&span, self.message).with(fix)
+        let may_be_comment = matches!(self.remedy, Remedy::FloorDivision);
+        let comment = may_be_comment.then(|| Fix::write(&span, "--").titled("Make it a comment"));
+        Hit::at(&span, self.message).with(fix).with(comment)
     }
 }
 

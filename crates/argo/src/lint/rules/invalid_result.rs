@@ -12,6 +12,8 @@
 //! return { status = "Healthy" }
 //! ```
 
+use std::cell::LazyCell;
+
 use healthpad_check::Status;
 use healthpad_lua::syntax::{Expr, ExprKind};
 use healthpad_manifest::{Fix, nearest};
@@ -22,6 +24,7 @@ use crate::analysis::names::Variable;
 use crate::analysis::origins::returns;
 use crate::lint::hit::Hit;
 use crate::lint::script::{Script, assigned_pairs};
+use crate::lint::uses::Uses;
 
 pub const RULE: Rule = Rule::error("invalid-result", check);
 
@@ -31,6 +34,9 @@ fn check(script: &Script) -> Vec<Hit> {
     if script.options.is_action {
         return Vec::new();
     }
+    let uses = LazyCell::new(|| script.leaves_alone("tostring").then(|| Uses::of(script)));
+    let is_unseen = |value| (uses.as_ref()).is_some_and(|uses| uses.only_returns(value, "message"));
+    let entry = |key, value| entry(script, key, value, || is_unseen(value));
     let returns = returns(&script.tree.body).into_iter();
     let mut hits: Vec<_> = returns
         .filter_map(|(_, values)| returned(script, values))
@@ -40,7 +46,7 @@ fn check(script: &Script) -> Vec<Hit> {
             hits.extend(
                 fields
                     .iter()
-                    .filter_map(|field| entry(script, field.key.as_ref()?, &field.value)),
+                    .filter_map(|field| entry(field.key.as_ref()?, &field.value)),
             );
         }
     }
@@ -53,7 +59,7 @@ fn check(script: &Script) -> Vec<Hit> {
                 .results
                 .variables
                 .get(&Variable::of(member(target)?.0)?)?;
-            entry(script, key, value)
+            entry(&**key, value)
         })
     }));
     hits
@@ -88,7 +94,7 @@ fn returned(script: &Script, values: &[Expr]) -> Option<Hit> {
     Some(Hit::at(&value.span, message).with(fix))
 }
 
-fn entry(script: &Script, key: &Expr, value: &Expr) -> Option<Hit> {
+fn entry(script: &Script, key: &Expr, value: &Expr, is_unseen: impl Fn() -> bool) -> Option<Hit> {
     let name = string(key)?;
     if let Some(meant) = meant_key(name) {
         let message = format!("Argo CD reads only `status` and `message`, and ignores `{name}`.");
@@ -96,14 +102,16 @@ fn entry(script: &Script, key: &Expr, value: &Expr) -> Option<Hit> {
             Hit::at(&key.span, message).suggest(&key.span, Some(script.respell(key, meant))),
         );
     }
-    let kind = evident_type(value).filter(|kind| !matches!(*kind, "string" | "nil"))?;
+    let is_wrong =
+        |kind: &&str| name.eq_ignore_ascii_case("message") && !matches!(*kind, "string" | "nil");
+    let kind = evident_type(value).filter(is_wrong)?;
     let message = format!(
         "This `message` is a {kind}, not a string, so Argo CD drops the whole result, status and all."
     );
-    let fix = (kind != "table")
-        .then(|| Fix::wrap(&value.span, "tostring(", ")", "Use `tostring`").safe());
-    name.eq_ignore_ascii_case("message")
-        .then(|| Hit::at(&value.span, message).with(fix))
+    // `false` more likely stands for no message than for the word.
+    let fix = Fix::wrap(&value.span, "tostring(", ")", "Use `tostring`")
+        .safe_if(kind == "number" && is_unseen());
+    Some(Hit::at(&value.span, message).with((kind != "table").then_some(fix)))
 }
 
 fn meant_key(name: &str) -> Option<&'static str> {

@@ -2,8 +2,8 @@
 //! Unknown.
 //!
 //! Argo CD then shows Unknown with `Lua returned an invalid health status`, and drops the message.
-//! The status is followed through variables, the script's own functions and lookup tables. A slip
-//! in spelling or letter case has a safe fix.
+//! The status is followed through variables, the script's own functions and lookup tables. One slip
+//! in spelling, or the letter case, has a safe fix, unless the script itself may look at the word.
 //!
 //! ```lua
 //! return { status = "healthy" }
@@ -13,6 +13,7 @@
 //! return { status = "Healthy" }
 //! ```
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use healthpad_check::Status;
@@ -26,6 +27,7 @@ use crate::analysis::origins::{origins, returns};
 use crate::lint::hit::Hit;
 use crate::lint::result_variable::{effects, is_status, lost};
 use crate::lint::script::{Script, assigned_pairs};
+use crate::lint::uses::Uses;
 
 pub const RULE: Rule = Rule::error("invalid-status", check);
 
@@ -33,6 +35,8 @@ pub const RULE: Rule = Rule::error("invalid-status", check);
 type Setting<'t> = (&'t Expr, &'t Expr);
 
 fn check(script: &Script) -> Vec<Hit> {
+    let uses = LazyCell::new(|| Uses::of(script));
+    let is_unseen = |value| uses.only_returns(value, "status");
     let settings = settings(script);
     // A word that the script tests for is its own marker, to be replaced before the end.
     let markers: HashSet<_> = script
@@ -59,7 +63,7 @@ fn check(script: &Script) -> Vec<Hit> {
         .into_iter()
         .filter(|(_, value)| !placeholders.contains(&value.span))
         .filter(|(_, value)| string(value) != Some("") || returned.contains(&value.span))
-        .filter_map(|(key, value)| judge(script, value, Some(key), &markers));
+        .filter_map(|(key, value)| judge(script, value, Some(key), || is_unseen(value)));
     let indirect = origins(
         &script.names,
         indirect.into_iter().map(|(_, value)| value).collect(),
@@ -67,7 +71,7 @@ fn check(script: &Script) -> Vec<Hit> {
     .values
     .into_iter()
     .filter(|value| string(value).is_some_and(|text| !text.is_empty() && !markers.contains(text)))
-    .filter_map(|value| judge(script, value, None, &markers));
+    .filter_map(|value| judge(script, value, None, || is_unseen(value)));
     direct.chain(indirect).collect()
 }
 
@@ -104,7 +108,7 @@ fn judge(
     script: &Script,
     value: &Expr,
     key: Option<&Expr>,
-    markers: &HashSet<&str>,
+    is_unseen: impl Fn() -> bool,
 ) -> Option<Hit> {
     let valid = Status::VALID.map(Status::as_str);
     let start = format!("{} is not a status", script.quote(value));
@@ -125,7 +129,10 @@ fn judge(
     if let Some(meant) = string(value).and_then(misspelled) {
         let message = format!("{start}, so Argo CD shows Unknown. Did you mean `\"{meant}\"`?");
         let fix = Fix::write(&value.span, script.respell(value, meant));
-        return Some(Hit::at(&value.span, message).with(fix.safe_if(!markers.contains(text))));
+        // Two slips can make another word, such as `Regressing`.
+        let slips = strsim::osa_distance(&text.trim().to_lowercase(), &meant.to_lowercase());
+        let is_certain = slips <= 1 && text.trim().chars().all(char::is_alphabetic);
+        return Some(Hit::at(&value.span, message).with(fix.safe_if(is_certain && is_unseen())));
     }
     let mut hit = plain();
     if let Some(key) = key.filter(|_| text.contains(' ')) {

@@ -29,12 +29,7 @@ use crate::lint::script::Script;
 pub const RULE: Rule = Rule::warning("miscompiled-assignment", check);
 
 fn check(script: &Script) -> Vec<Hit> {
-    let has_unpack = !script.names.assigns_global("unpack")
-        && script
-            .tree
-            .locals
-            .iter()
-            .all(|local| local.name != "unpack");
+    let has_unpack = script.leaves_alone("unpack");
     script.each_statement(|statement, ancestors| {
         let StatementKind::Assign { targets, values } = &statement.kind else { return None };
         // Locals of an outer function are written last, as they should be.
@@ -46,7 +41,7 @@ fn check(script: &Script) -> Vec<Hit> {
         let all_values = values.first()?.span.start..values.last()?.span.end;
         let fix = Fix::wrap(&all_values, "unpack({ ", &format!(" }}, 1, {})", targets.len()), "Read all values first, with `unpack`");
         let is_indexed = targets.iter().any(|target| indexed_local(target).is_some_and(|id| targets.iter().any(|other| local(other) == Some(id))));
-        Some(script.error_within(statement, message).with((has_unpack && !is_indexed).then(|| fix.safe())))
+        Some(script.error_within(statement, message).with((has_unpack && !is_indexed).then_some(fix)))
     })
 }
 

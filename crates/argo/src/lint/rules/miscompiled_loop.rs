@@ -106,10 +106,7 @@ fn unset_start(statement: &Statement) -> Option<Hit> {
         "Argo CD's Lua starts this loop from a leftover value, so it can skip entries. {advice}. healthpad follows Lua, and may differ."
     );
     Some(
-        Hit::at(&span, message).with(
-            Fix::write(&(span.end..span.end), ", nil")
-                .titled("Add `, nil`")
-                .safe(),
-        ),
+        Hit::at(&span, message)
+            .with(Fix::write(&(span.end..span.end), ", nil").titled("Add `, nil`")),
     )
 }

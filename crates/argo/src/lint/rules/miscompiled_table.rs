@@ -29,7 +29,7 @@ fn check(script: &Script) -> Vec<Hit> {
         let last = fields.last().filter(|last| last.key.is_some() && last.value.gives_many())?;
         fields.iter().find(|field| field.key.is_none())?;
         let message = "Argo CD's Lua also adds this value to the table's list items. Parentheses around it prevent that. healthpad follows Lua, and may differ.";
-        let fix = Fix::wrap(&last.value.span, "(", ")", "Add parentheses").safe();
+        let fix = Fix::wrap(&last.value.span, "(", ")", "Add parentheses");
         Some(Hit::at(&last.value.span, message).with(fix))
     })
 }

@@ -1,6 +1,7 @@
 //! One rule to a file. The comment on top of each is its section of `docs/rules.md`: a summary, more
 //! prose, a script that draws the finding, and one that draws none.
 
+mod any_condition;
 mod closed_library;
 mod condition_status;
 mod constant_condition;
@@ -34,6 +35,7 @@ use healthpad_manifest::Severity;
 
 /// The rules for a script that parses. `repair` applies the two for one that does not.
 pub const ALL: &[Rule] = &[
+    any_condition::RULE,
     closed_library::RULE,
     condition_status::RULE,
     constant_condition::RULE,

@@ -1,4 +1,5 @@
-//! Texts are joined with `+`. Lua adds only numbers, and joins with `..`.
+//! Texts are joined with `+`. Lua adds only numbers, and joins with `..`. The fix is safe if each `+`
+//! has a text beside it: in `a + b + " pods"`, the first may well be a sum.
 //!
 //! ```lua
 //! return { status = "Healthy", message = obj.kind + " is up" }
@@ -25,15 +26,7 @@ fn check(script: &Script) -> Vec<Hit> {
             return None;
         }
         let parts = operands(expr, BinaryOp::Add);
-        let is_words = |text: &str| {
-            !text
-                .trim()
-                .starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c))
-                || !text.contains(|c: char| c.is_ascii_digit())
-        };
-        parts
-            .iter()
-            .find(|part| string(part).is_some_and(is_words))?;
+        parts.iter().find(|part| is_words(part))?;
         // A gap with a comment in it is left for its author.
         let edits = parts.windows(2).map(|pair| {
             let span = pair[0].span.end..pair[1].span.start;
@@ -48,9 +41,11 @@ fn check(script: &Script) -> Vec<Hit> {
         let has_number = parts
             .iter()
             .any(|part| matches!(part.kind, ExprKind::Number(_)));
+        let is_operand = matches!(ancestors.last(), Some(Node::Expr(Expr { kind: ExprKind::Binary(op, ..), .. })) if op.is_arithmetic());
+        let only_joins = parts.windows(2).all(|pair| pair.iter().any(|part| is_words(part)));
         let fix = edits.collect::<Option<_>>().map(|edits| Fix {
             title: "Use `..` instead".into(),
-            is_safe: !has_number,
+            is_safe: only_joins && !has_number && !is_operand,
             edits,
         });
         Some(
@@ -60,5 +55,15 @@ fn check(script: &Script) -> Vec<Hit> {
             )
             .with(fix),
         )
+    })
+}
+
+/// A text that Lua does not take for a number.
+fn is_words(expr: &Expr) -> bool {
+    string(expr).map(str::trim).is_some_and(|text| {
+        let starts_as_number = text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c))
+            && text.contains(|c: char| c.is_ascii_digit());
+        // `inf` and `nan` are numbers too.
+        !starts_as_number && text.parse::<f64>().is_err()
     })
 }

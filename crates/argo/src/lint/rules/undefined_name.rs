@@ -13,10 +13,11 @@
 //! return { status = "Progressing", message = phase }
 //! ```
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 
 use healthpad_check::Status;
-use healthpad_lua::syntax::{Expr, ExprKind};
+use healthpad_lua::syntax::{BinaryOp, Expr, ExprKind, Node};
 use healthpad_manifest::{Fix, nearest};
 
 use super::Rule;
@@ -25,6 +26,7 @@ use crate::analysis::sandbox::Sandbox;
 use crate::lint::MAX_FINDINGS_PER_RULE;
 use crate::lint::hit::Hit;
 use crate::lint::script::Script;
+use crate::lint::uses::Uses;
 
 pub const RULE: Rule = Rule::error("undefined-name", check);
 
@@ -40,12 +42,12 @@ fn check(script: &Script) -> Vec<Hit> {
     {
         return Vec::new();
     }
-    let reads = script.each_expr(|expr, _| match &expr.kind {
+    let reads = script.each_expr(|expr, ancestors| match &expr.kind {
         ExprKind::Global(name)
             if !script.names.assigns_global(name)
                 && !Sandbox::get(true).globals.contains_key(name) =>
         {
-            Some((expr, name.as_str()))
+            Some((expr, name.as_str(), *ancestors.last()?))
         }
         _ => None,
     });
@@ -57,13 +59,25 @@ fn check(script: &Script) -> Vec<Hit> {
         .collect();
     // A name is reported once, unless each use has a fix that needs no thought.
     let mut seen = HashSet::new();
-    let reads = reads.into_iter().filter(|(_, name)| {
+    let reads = reads.into_iter().filter(|(_, name, _)| {
         seen.insert(*name) || lua_word(name).is_some() || Status::named(name).is_some()
     });
-    reads
-        .take(2 * MAX_FINDINGS_PER_RULE)
-        .map(|(expr, name)| explain(script, expr, name, &locals))
-        .collect()
+    let uses = LazyCell::new(|| Uses::of(script));
+    let hit = |(expr, name, parent)| {
+        let mut hit = explain(script, expr, name, &locals);
+        if let Some(fix) = hit.fixes.first_mut() {
+            fix.is_safe = match Status::named(name) {
+                Some(_) => uses.only_returns(expr, "status"),
+                None => lua_word(name) == Some("nil") && is_equality(parent),
+            };
+        }
+        hit
+    };
+    reads.take(2 * MAX_FINDINGS_PER_RULE).map(hit).collect()
+}
+
+fn is_equality(node: Node) -> bool {
+    matches!(node, Node::Expr(expr) if matches!(expr.kind, ExprKind::Binary(BinaryOp::Equal | BinaryOp::NotEqual, ..)))
 }
 
 fn explain(script: &Script, expr: &Expr, name: &str, locals: &HashMap<&str, u32>) -> Hit {
@@ -79,16 +93,14 @@ fn explain(script: &Script, expr: &Expr, name: &str, locals: &HashMap<&str, u32>
         return Hit::at(&expr.span, message);
     }
     if let Some(word) = lua_word(name) {
-        let hit = hit(&format!(" Lua writes `{word}`."))
-            .with(Fix::write(&expr.span, word).safe_if(word == "nil"));
+        let hit = hit(&format!(" Lua writes `{word}`.")).with(Fix::write(&expr.span, word));
         // A condition's status is the string.
         return hit.with(
             matches!(name, "True" | "False").then(|| Fix::write(&expr.span, format!("\"{name}\""))),
         );
     }
     if Status::named(name).is_some() {
-        return hit(" A status is a string.")
-            .with(Fix::write(&expr.span, format!("\"{name}\"")).safe());
+        return hit(" A status is a string.").with(Fix::write(&expr.span, format!("\"{name}\"")));
     }
     if matches!(name, "utf8" | "bit32" | "rawlen" | "_ENV" | "warn") {
         return hit(" It belongs to a later Lua: Argo CD runs 5.1.");

@@ -43,7 +43,9 @@ fn check(script: &Script) -> Vec<Hit> {
                     }))
                 );
             let library = Library::of(&script.names, object).filter(|_| !is_probe)?;
-            missing_member(script, expr, library, key, name)
+            // Anywhere but in a call, the script may be counting on the nil.
+            let is_called = matches!(ancestors.last(), Some(Node::Expr(Expr { kind: ExprKind::Call { function, .. }, .. })) if function.span == expr.span);
+            missing_member(script, expr, library, (key, name), is_called)
         }
         ExprKind::MethodCall { object, method, .. } => {
             let name = string(method).filter(|name| !own.contains(name))?;
@@ -67,8 +69,8 @@ fn missing_member(
     script: &Script,
     expr: &Expr,
     library: Library,
-    key: &Expr,
-    name: &str,
+    (key, name): (&Expr, &str),
+    is_called: bool,
 ) -> Option<Hit> {
     if Sandbox::get(true).has(library, name) {
         return None;
@@ -92,12 +94,8 @@ fn missing_member(
         ),
     );
     if (global, name) == ("table", "unpack") {
-        let is_shadowed = script
-            .tree
-            .locals
-            .iter()
-            .any(|local| local.name == "unpack");
-        return Some(hit.with(Fix::write(&expr.span, "unpack").safe_if(!is_shadowed)));
+        let is_safe = is_called && script.leaves_alone("unpack");
+        return Some(hit.with(Fix::write(&expr.span, "unpack").safe_if(is_safe)));
     }
     Some(hit.suggest(
         &key.span,

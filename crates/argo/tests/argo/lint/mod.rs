@@ -1,6 +1,7 @@
 mod fixes;
 mod reference;
 mod rules;
+mod verdicts;
 
 use healthpad_argo::lint::{Options, Shape, Shapes, lint};
 use healthpad_check::{FieldPath, Key};

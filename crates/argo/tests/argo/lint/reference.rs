@@ -15,8 +15,13 @@ const INTRODUCTION: &str = "\
 
 The page marks these findings as you type, and [`healthpad lint`](command.md#lint) prints them. An
 *error* fails, or gives no valid health, whenever the script gets there. A *warning* runs, but hardly
-as its author meant. A *safe* fix leaves no doubt about what was meant, and `--fix` applies it. Other
-fixes are guesses, which the page offers one by one.
+as its author meant. Beside these rules for Lua, `config` names a mistake in
+[a configuration](configuration.md), and `flux`, `eno` or `ocm` one in a check of that system.
+
+`--fix` applies the *safe* fixes. Such a fix leaves no doubt about what was meant, and changes only runs
+that fail, or that give an invalid or empty status. Afterwards the script parses, or it is unchanged. A
+script that parses and uses `pcall`, `_G`, `load`, metatables or the like has no safe fixes. All other fixes
+are offered one by one, among them those for what Argo CD miscompiles, since they change its verdict.
 
 A comment silences rules on its own line or, when it stands alone, on the next. What follows the
 rules is free text.

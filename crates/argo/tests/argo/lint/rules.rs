@@ -249,6 +249,31 @@ fn condition_status() {
 }
 
 #[test]
+fn any_condition() {
+    let bodies = [
+        "if «c.status == 'True'» then hs.status = 'Healthy' hs.message = c.type .. c.message end",
+        "if c and «'False' ~= c.status» then return { status = 'Healthy' } end",
+        "if c.type == 'Failed' then break elseif «c.status == 'True'» then ready = true end",
+        "hs.status = «c.status == 'True'» and 'Healthy' or 'Progressing'",
+        "if c.type == 'Ready' then if c.status == 'True' then ready = true end end",
+        "if c.status == 'True' then if c.type == 'Ready' then hs.status = 'Healthy' end end",
+        "if c.status == 'True' and c.reason == 'Done' then ready = true end",
+        "local wanted = c.type == 'Ready' if wanted and c.status == 'True' then ready = true end",
+        "if c.type ~= 'Ready' then goto on end if c.status == 'True' then ready = true end ::on::",
+        "if c.status == 'True' then hs.status = 'Degraded' failed = true end",
+        "if c.status == 'True' then count = count + 1 end",
+    ];
+    for start in [
+        "for _, c in ipairs(obj.status.conditions) do",
+        "local all = obj.status.conditions for i = 1, #all do local c = all[i]",
+    ] {
+        let end = "end if failed or not ready then return 1 end if not ready then return 2 end";
+        let scripts = bodies.map(|body| format!("{start} {body} {end}"));
+        check("any-condition", &scripts.each_ref().map(String::as_str));
+    }
+}
+
+#[test]
 fn unreachable_code() {
     check(
         "unreachable-code",
