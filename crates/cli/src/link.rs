@@ -1,13 +1,13 @@
 //! `healthpad link`: a check's folder to a link, and back.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use healthpad_ide::{Diagnostic, Folder, LinkError, Workspace};
 use serde_json::json;
 
-use crate::disk::{at, fault, read_standard_input, unreadable, unwritable, walk};
+use crate::disk::{at, create_all, fault, read_standard_input, unreadable, walk};
 use crate::render::{block, harmless};
 use crate::terminal::{Terminal, complain};
 use crate::{Exit, json};
@@ -173,7 +173,7 @@ fn open(link: &str) -> Result<Workspace, Diagnostic> {
 
 /// Gives the paths of the files.
 fn unpack(workspace: &Workspace, target: &Path, as_zip: bool) -> Result<Vec<String>, Diagnostic> {
-    let files: Vec<(PathBuf, Vec<u8>)> = if as_zip {
+    let mut files: Vec<(PathBuf, Vec<u8>)> = if as_zip {
         vec![(
             target.into(),
             workspace.to_zip().map_err(|error| fault(target, error))?,
@@ -198,13 +198,10 @@ fn unpack(workspace: &Workspace, target: &Path, as_zip: bool) -> Result<Vec<Stri
             format!("The file name {name:?} cannot be written safely."),
         ));
     }
-    for (file, bytes) in files.iter().filter(|(file, _)| !file.exists()) {
-        create(file, bytes).map_err(|error| unwritable(&error).in_file(file))?;
-    }
-    Ok(files
-        .iter()
-        .map(|(file, _)| file.to_string_lossy().into_owned())
-        .collect())
+    let name = |(file, _): &(PathBuf, _)| file.to_string_lossy().into_owned();
+    let names = files.iter().map(name).collect();
+    files.retain(|(file, _)| !file.exists());
+    create_all(&files).map(|()| names)
 }
 
 /// A name inside `.git`, whose files git would obey, or below another file of the link.
@@ -231,9 +228,4 @@ fn check_way(file: &Path, bytes: &[u8], target: &Path) -> Result<(), Diagnostic>
         ));
     }
     Ok(())
-}
-
-fn create(file: &Path, bytes: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(file.parent().unwrap_or(file))?;
-    File::create_new(file)?.write_all(bytes)
 }

@@ -16,6 +16,13 @@ const VALUES: &str = "configs:
       return { status = 'Degraded', message = 'café' }
 ";
 
+/// A file, its text, and a command that changes it.
+const WRITERS: [(&str, &str, &str); 3] = [
+    ("a.io/A/health_test.yaml", SUITE, "test a.io --update"),
+    ("v.yaml", VALUES, "export a.io --into v.yaml"),
+    ("b.lua", "return { status = 'healthy' }", "lint b.lua --fix"),
+];
+
 fn project() -> Project {
     Project::with(&[
         ("a.io/A/health.lua", SCRIPT),
@@ -36,11 +43,7 @@ fn encodings(text: &str) -> [Vec<u8>; 3] {
 
 #[test]
 fn an_edited_file_keeps_its_encoding() {
-    for (file, text, command) in [
-        ("a.io/A/health_test.yaml", SUITE, "test a.io --update"),
-        ("v.yaml", VALUES, "export a.io --into v.yaml"),
-        ("b.lua", "return { status = 'healthy' }", "lint b.lua --fix"),
-    ] {
+    for (file, text, command) in WRITERS {
         let edited = text.replace("Degraded", "Healthy");
         let edited = edited.replace("'healthy'", "'Healthy'");
         for (before, after) in encodings(text).into_iter().zip(encodings(&edited)) {
@@ -101,5 +104,77 @@ fn a_full_disk_is_an_error() {
         let full = fs::File::options().write(true).open("/dev/full").unwrap();
         let ran = Ran::of(project.command(args).stdout(full), "");
         ran.expect(2, &["The output cannot be written"]);
+    }
+}
+
+#[test]
+fn a_read_only_file_is_refused() {
+    for (file, text, command) in WRITERS {
+        let project = project();
+        project.write(file, text);
+        let mut permissions = project.path(file).metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(project.path(file), permissions).unwrap();
+        let ran = project.run(command).expect(2, &["read-only"]);
+        assert!(!ran.stdout.contains("Applied") && !ran.stdout.contains("Saved"));
+        assert_eq!(project.read(file), text);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_keeps_its_owner_its_mode_and_its_links() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+    for (file, text, command) in WRITERS {
+        let project = project();
+        let (path, twin) = (project.path(file), project.path("twin"));
+        project.write(file, text);
+        fs::hard_link(&path, &twin).unwrap();
+        project.run(command).expect(2, &["hard link"]);
+        assert_eq!(project.read(file), text);
+
+        fs::remove_file(&path).unwrap();
+        std::os::unix::fs::symlink(&twin, &path).unwrap();
+        fs::set_permissions(&twin, fs::Permissions::from_mode(0o640)).unwrap();
+        // Only root can give a file away.
+        let _ = chown(&twin, Some(1000), Some(1000));
+        let identity = || twin.metadata().map(|it| (it.uid(), it.gid(), it.mode()));
+        let before = identity().unwrap();
+        project.run(command).expect(0, &[]);
+        assert_eq!(identity().unwrap(), before);
+        assert!(path.is_symlink() && project.read("twin") != text);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_that_changes_meanwhile_is_not_written_over() {
+    for ((file, text, command), is_replaced) in WRITERS.into_iter().zip([false, true, false]) {
+        let project = project();
+        project.write(file, text);
+        let (path, mine) = (project.path(file), format!("{text}\n\n"));
+        let other_writer = fs::File::open(&path).unwrap();
+        other_writer.lock().unwrap();
+        let args: Vec<_> = command.split(' ').collect();
+        let mut child = project.command(&args).spawn().unwrap();
+        // With its draft on the disk, it has read the file and waits for the lock.
+        let has_draft = || {
+            let mut names = path.parent().unwrap().read_dir().unwrap().flatten();
+            names.any(|it| it.file_name().to_string_lossy().starts_with(".healthpad-"))
+        };
+        while !has_draft() {
+            assert_eq!(child.try_wait().unwrap(), None, "{command}");
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        if is_replaced {
+            fs::remove_file(&path).unwrap();
+        }
+        project.write(file, &mine);
+        drop(other_writer);
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(output.status.code(), Some(2), "{command}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains("changed since it was read"));
+        assert_eq!(project.read(file), mine);
+        assert!(!has_draft());
     }
 }

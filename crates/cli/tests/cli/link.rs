@@ -137,3 +137,33 @@ fn symbolic_links_lead_nothing_out_and_nothing_in() {
         .expect(2, &["in the way"]);
     assert!(!project.path("elsewhere/a").exists());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_failed_unpack_leaves_nothing_behind() {
+    let mut workspace = Workspace::default();
+    workspace.set_file("a/small", "new");
+    workspace.set_file("b/c/large", "large ".repeat(10_000));
+    let (project, link) = (
+        Project::with(&[("out/mine", "")]),
+        workspace.to_fragment().unwrap(),
+    );
+    let names = |folder| project.path(folder).read_dir().unwrap().count();
+    // A limit on the size of files stands in for a full disk.
+    let limited = "trap '' XFSZ; ulimit -f 8; exec \"$0\" link unpack - \"$1\"";
+    for folder in ["out", "new/out"] {
+        let mut command = std::process::Command::new("sh");
+        let piped = std::process::Stdio::piped;
+        command.args(["-c", limited, env!("CARGO_BIN_EXE_healthpad"), folder]);
+        command
+            .current_dir(project.path(""))
+            .stdin(piped())
+            .stderr(piped());
+        Ran::of(&mut command, &link).expect(2, &["b/c/large", "Nothing was written"]);
+        assert_eq!((names(""), names("out")), (1, 1));
+    }
+    project.pipe(&link, "link unpack - out").expect(0, &[]);
+    assert_eq!(project.read("out/a/small"), "new");
+    let permissions = |name| project.path(name).metadata().unwrap().permissions();
+    assert_eq!(permissions("out/a/small"), permissions("out/mine"));
+}

@@ -1,15 +1,18 @@
 //! Reads and writes the user's files.
 
+mod write;
+
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use healthpad_ide::{Diagnostic, Files, Location, MAX_TEXT_BYTES, TextFile};
 use walkdir::{DirEntry, WalkDir};
+
+pub use write::{create_all, rewrite, write_atomically};
 
 /// What [`read_input`] has read, by name. A pipe cannot be read again to quote from it.
 static INPUTS: Mutex<BTreeMap<String, TextFile>> = Mutex::new(BTreeMap::new());
@@ -18,7 +21,9 @@ pub struct Disk;
 
 impl Files for Disk {
     fn read(&self, file: &Path) -> Result<String, Diagnostic> {
-        read_text(File::open(file).map_err(|error| unreadable(&error))?)
+        let bytes = read_bytes(File::open(file).map_err(|error| unreadable(&error))?)?;
+        write::remember(file, &bytes);
+        text_of(&bytes)
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {
@@ -83,7 +88,7 @@ pub fn read_standard_input() -> Result<String, Diagnostic> {
         true => Err(Diagnostic::new(
             "Only one file can be `-`, for standard input.",
         )),
-        false => read_text(io::stdin()),
+        false => text_of(&read_bytes(io::stdin())?),
     }
 }
 
@@ -118,17 +123,21 @@ pub fn fault(file: impl AsRef<Path>, message: impl ToString) -> Diagnostic {
 }
 
 /// Reads no further than is needed to see that a text is past every size limit.
-fn read_text(source: impl Read) -> Result<String, Diagnostic> {
+pub fn read_bytes(source: impl Read) -> Result<Vec<u8>, Diagnostic> {
     let mut bytes = Vec::new();
     let mut source = source.take(MAX_TEXT_BYTES as u64 + 1);
     source
         .read_to_end(&mut bytes)
         .map_err(|error| unreadable(&error))?;
+    Ok(bytes)
+}
+
+fn text_of(bytes: &[u8]) -> Result<String, Diagnostic> {
     if bytes.len() > MAX_TEXT_BYTES {
         // Whoever is given this refuses it for its length, and names the limit that applies.
-        return Ok(String::from_utf8_lossy(&bytes).into_owned());
+        return Ok(String::from_utf8_lossy(bytes).into_owned());
     }
-    decode(&bytes)
+    decode(bytes)
 }
 
 /// UTF-8, or what a byte-order mark names. The mark is dropped.
@@ -148,46 +157,4 @@ pub fn unreadable(error: &io::Error) -> Diagnostic {
         io::ErrorKind::IsADirectory => "This is a folder, not a file.".into(),
         _ => format!("This cannot be read: {error}."),
     })
-}
-
-/// Gives a file a new text, with the byte-order mark and the encoding that it has.
-pub fn rewrite(file: &Path, text: &str) -> Result<(), Diagnostic> {
-    let before = fs::read(file).map_err(|error| unreadable(&error).in_file(file))?;
-    let marked = format!("\u{feff}{text}");
-    let utf_16 = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect();
-    let bytes: Vec<u8> = match Encoding::for_bom(&before) {
-        Some((encoding, _)) if encoding == UTF_16LE => utf_16(u16::to_le_bytes),
-        Some((encoding, _)) if encoding == UTF_16BE => utf_16(u16::to_be_bytes),
-        Some(_) => marked.into(),
-        None => text.into(),
-    };
-    write_atomically(file, &bytes)
-}
-
-/// Replaces a file whole or not at all, and keeps its permissions.
-pub fn write_atomically(file: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    let write = || {
-        let Ok(file) = file.canonicalize() else {
-            return fs::write(file, bytes);
-        };
-        let metadata = file.metadata()?;
-        // Such as `/dev/stdout`, which must not be replaced.
-        if !metadata.is_file() {
-            return fs::write(file, bytes);
-        }
-        // Only the kind of an error, since its text names the draft, which the user has never seen.
-        let folder = file.parent().unwrap_or(&file);
-        let mut draft = tempfile::NamedTempFile::with_prefix_in(".healthpad-", folder)
-            .map_err(|error| error.kind())?;
-        draft.as_file_mut().write_all(bytes)?;
-        draft.as_file().set_permissions(metadata.permissions())?;
-        draft.as_file().sync_all()?;
-        draft.persist(file)?;
-        Ok(())
-    };
-    write().map_err(|error| unwritable(&error).in_file(file))
-}
-
-pub fn unwritable(error: &io::Error) -> Diagnostic {
-    Diagnostic::new(format!("This cannot be written: {error}."))
 }
