@@ -6,6 +6,14 @@
   language: system
   files: (^|/)(health|action|discovery)\.lua$
 
+- id: healthpad-lint-repository
+  name: healthpad lint
+  description: Find the checks in a GitOps repository, also in YAML, and the mistakes in them
+  entry: healthpad lint .
+  language: system
+  files: \.(lua|ya?ml|json)$
+  pass_filenames: false
+
 - id: healthpad-test
   name: healthpad test
   description: Run the suites of Argo CD health checks. Set args to their folder.

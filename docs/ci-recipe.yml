@@ -16,5 +16,5 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: cargo install --locked --git "$HEALTHPAD_REPOSITORY" healthpad
-      - run: healthpad lint resource_customizations
+      - run: healthpad lint .
       - run: healthpad test resource_customizations --coverage --link

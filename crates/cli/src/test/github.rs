@@ -1,7 +1,7 @@
-//! The workflow commands with which GitHub Actions marks lines of a pull request.
+//! A suite's failures and warnings, as annotations for GitHub Actions.
 
-use super::report::{Mark, SuiteReport};
-use crate::render::{harmless, plain};
+use super::report::SuiteReport;
+use crate::github::annotation;
 
 pub fn annotations(report: &SuiteReport) -> impl Iterator<Item = String> {
     let cases = report.cases.iter();
@@ -11,21 +11,5 @@ pub fn annotations(report: &SuiteReport) -> impl Iterator<Item = String> {
     let warnings = report.warnings.iter();
     let warnings = warnings.map(|warning| ("warning", &report.name, warning));
     let all = failures.chain(error).chain(warnings);
-    all.map(|(level, title, mark)| annotation(level, title, mark))
-}
-
-fn annotation(level: &str, title: &str, mark: &Mark) -> String {
-    let file = property(mark.file.trim_start_matches("./"));
-    let line = mark.line.map(|line| format!(",line={line}"));
-    let (line, title) = (line.unwrap_or_default(), property(title));
-    let message = data(plain(&mark.text).trim_end());
-    format!("::{level} file={file}{line},title={title}::{message}")
-}
-
-fn data(text: &str) -> String {
-    harmless(&text.replace('%', "%25").replace('\n', "%0A"))
-}
-
-fn property(text: &str) -> String {
-    data(text).replace(':', "%3A").replace(',', "%2C")
+    all.map(|(level, title, mark)| annotation(level, title, &mark.file, mark.line, &mark.text))
 }
