@@ -126,11 +126,14 @@ pub fn mentions_settings(text: &str) -> bool {
         "ustomization.health",
         "resourceHealthChecks",
     ];
-    pieces.iter().any(|piece| text.contains(piece))
+    has_key(text, &pieces)
 }
 
-pub fn blames_template(error: &Diagnostic) -> bool {
-    error.is_error() && error.message.to_lowercase().contains("render it first")
+/// Whether an error says only that Helm, Kustomize or the like has to run first.
+pub fn needs_rendering(error: &Diagnostic) -> bool {
+    let advice = ["render it first", "`kustomize build` first"];
+    let message = error.message.to_lowercase();
+    error.is_error() && advice.iter().any(|advice| message.contains(advice))
 }
 
 /// Whether YAML has an action of a template that no quotes or block make harmless.

@@ -14,7 +14,7 @@ use crate::Schemas;
 use crate::resources::Resources;
 use expressions::checks_in;
 use files::{
-    Format, blames_template, has_bare_action, is_action, is_script, mentions_settings,
+    Format, has_bare_action, is_action, is_script, mentions_settings, needs_rendering,
     returns_status,
 };
 pub use files::{looks_like_check, may_hold_check};
@@ -127,14 +127,15 @@ impl Linter {
         }
         let broken = trees(text).find_map(Result::err);
         if let Some(error) = &broken
-            && (blames_template(error) || has_bare_action(text))
+            && (needs_rendering(error) || has_bare_action(text))
         {
             let reason = Diagnostic::new("It is a template. Render it first.");
             let reason = reason.at(error.location.clone());
-            return Ok(is_likely.then(|| Linted::passing_over(file, reason)));
+            let may_hold_check = is_likely || mentions_settings(text);
+            return Ok(may_hold_check.then(|| Linted::passing_over(file, reason)));
         }
         match self.check(file, fix) {
-            Err(error) if is_likely && blames_template(&error) => {
+            Err(error) if is_likely && needs_rendering(&error) => {
                 Ok(Some(Linted::passing_over(file, error)))
             }
             Err(error) if is_likely && (broken.is_some() || error.location.is_some()) => Err(error),
@@ -223,7 +224,7 @@ impl Linted {
 
     /// A script that is filled in by a chart is no mistake, and cannot be looked at.
     fn without_templates(mut self) -> Linted {
-        for template in self.findings.extract_if(.., |it| blames_template(it)) {
+        for template in self.findings.extract_if(.., |it| needs_rendering(it)) {
             self.scripts -= usize::from(template.rule == "syntax-error");
             self.notes.push(passed_over(template));
         }
