@@ -11,6 +11,7 @@ mod lint;
 mod loose;
 mod pattern;
 mod places;
+mod respell;
 mod review;
 mod save;
 mod shapes;

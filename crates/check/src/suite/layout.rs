@@ -114,7 +114,7 @@ impl<'a> Layout<'a> {
             _ if written.is_empty() => format!(" {}", to_inline_yaml(new)),
             _ => to_inline_yaml(new),
         };
-        Some(vec![(span, text)])
+        Some(vec![(span, text + header_comment(written))])
     }
 
     fn replace_fields(
@@ -237,6 +237,19 @@ fn indented(value: &Value, column: usize) -> String {
         Value::Array(items) => items.iter().map(item).collect(),
         Value::Object(fields) => fields.iter().map(field).collect(),
         _ => to_inline_yaml(value) + "\n",
+    }
+}
+
+/// The comment after the `|` or `>` of a block, with the space before it.
+fn header_comment(written: &str) -> &str {
+    let line = written.lines().next().unwrap_or_default();
+    let header = line.split('#').next().unwrap_or_default().trim_end();
+    let mut words = header
+        .split(' ')
+        .filter(|word| !word.starts_with(['&', '!']));
+    match words.all(|word| word.is_empty() || word.starts_with(['|', '>'])) {
+        true => &line[header.len()..],
+        false => "",
     }
 }
 
