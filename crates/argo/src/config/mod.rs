@@ -15,6 +15,7 @@ mod misspelling;
 mod pattern;
 mod places;
 mod rename;
+mod respell;
 mod review;
 mod save;
 mod shapes;
