@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::details::Tab;
 use super::text::{check_noun, counted, prose, resource_name};
-use super::what_if::{CUT, conclusion, opener};
+use super::what_if::{conclusion, opener};
 use crate::scheduler::use_job;
 use crate::state::Action;
 use crate::store::{Store, use_app_state, use_store};
@@ -38,9 +38,9 @@ pub fn CompareTab() -> Html {
         (None, None) => compared.failure().unwrap_or("Comparing…").to_owned(),
     };
     html! {
-        <Tab name="Compare" count={comparison.map(|comparison| comparison.differences.len())}>
+        <Tab name="Compare" count={comparison.and_then(count)}>
             <div class="compare-bar">
-                <p role="status">{ summary }</p>
+                <p role="status">{ prose(summary.trim_end()) }</p>
                 if is_edited {
                     <button class="link" onclick={on(go_back)}>{ "Go back to before" }</button>
                     <button class="link" onclick={on(pin)}>{ "Pin again" }</button>
@@ -78,24 +78,19 @@ fn go_back(workspace: &mut Workspace) {
     workspace.set_file(workspace.check_file(), pinned);
 }
 
+/// None where a 0 would pass for an all-clear.
+fn count(comparison: &Comparison) -> Option<usize> {
+    Some(comparison.differences.len()).filter(|&count| count > 0 || comparison.is_conclusive())
+}
+
 fn summary(comparison: &Comparison) -> String {
-    let found = match comparison.differences.len() {
-        0 => "No verdict changes".to_owned(),
-        1 => "1 difference".into(),
-        count => format!("{count} differences"),
+    let found = match count(comparison) {
+        None => "Inconclusive after".into(),
+        Some(0) => "No verdict changes in".into(),
+        Some(count) => counted(count, "difference") + " in",
     };
-    let cut = if comparison.is_cut { CUT } else { "" };
-    let left_out = match comparison.left_out {
-        0 => String::new(),
-        count => format!(
-            " That leaves out {}, unreadable or too large.",
-            counted(count, "resource")
-        ),
-    };
-    format!(
-        "{found} in {} inputs, given and derived.{cut}{left_out}",
-        comparison.states
-    )
+    let (inputs, gaps) = (counted(comparison.states, "input"), comparison.gaps());
+    format!("{found} {inputs}, given and derived. {}", gaps.join(" "))
 }
 
 fn row(difference: &Difference, store: &Store) -> Html {

@@ -1,19 +1,17 @@
 //! What-if's findings: all of them in the Findings tab, and the first as the top warning.
 
-use healthpad_ide::what_if::{Finding, Likelihood, WhatIf};
+use healthpad_ide::what_if::{CUT, Finding, Likelihood, WhatIf};
 use healthpad_ide::{Conclusion, Stance};
 use jobs::search::Search;
 use yew::prelude::*;
 
 use super::findings::FindingRow;
-use super::text::{prose, shortened};
+use super::text::{counted, prose, shortened};
 use super::warnings::Warning;
 use crate::icon;
 use crate::scheduler::{Latest, use_job};
 use crate::state::{Action, Notice};
 use crate::store::{Store, use_app_state, use_store};
-
-pub const CUT: &str = " The search was cut at its limit, so more may be left to find.";
 
 pub struct Searched(Latest<Search>);
 
@@ -54,16 +52,13 @@ pub fn WhatIfFindings() -> Html {
     let Some((result, count)) = searched.result().zip(searched.count()) else {
         return Html::default();
     };
-    let outcome = if count == 0 {
-        ", and found nothing else wrong"
-    } else {
-        ""
+    let outcome = match count {
+        _ if result.is_cut => format!(". {CUT}"),
+        0 if result.findings.is_empty() => ", and found nothing wrong.".into(),
+        0 => ", and found nothing else wrong.".into(),
+        _ => ".".into(),
     };
-    let outcome = if result.findings.is_empty() {
-        ", and found nothing wrong"
-    } else {
-        outcome
-    };
+    let states = counted(result.states, "state");
     html! {
         <>
             if count > 0 {
@@ -72,8 +67,7 @@ pub fn WhatIfFindings() -> Html {
                 </ul>
             }
             <p class="muted findings-note">
-                { format!("What-if tried {} states of this resource{outcome}.", result.states) }
-                if result.is_cut { { CUT } }
+                { format!("What-if tried {states} of this resource{outcome}") }
             </p>
         </>
     }

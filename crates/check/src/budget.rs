@@ -11,6 +11,8 @@ pub const FULL_RUN: u64 = 300_000_000;
 const MAX_RUNS: usize = 5_000;
 /// No further run starts once a search has used this much.
 const MAX_EFFORT: u64 = FULL_RUN;
+/// No further search of a comparison starts once it has used as much as these can.
+const FULL_SEARCHES: usize = 4;
 
 #[derive(Clone, Debug)]
 pub struct Budget {
@@ -35,6 +37,15 @@ impl Default for Budget {
 }
 
 impl Budget {
+    /// For many searches together. No one of them can use it up.
+    pub fn of_many() -> Budget {
+        Budget {
+            max_runs: MAX_RUNS * FULL_SEARCHES,
+            max_effort: MAX_EFFORT * FULL_SEARCHES as u64,
+            ..Budget::default()
+        }
+    }
+
     pub fn allows_run(&mut self) -> bool {
         let is_spent = self.runs >= self.max_runs || self.effort >= self.max_effort;
         self.is_cut |= is_spent;
@@ -46,14 +57,11 @@ impl Budget {
         self.effort = self.effort.saturating_add(effort);
     }
 
-    /// What the next of `count` searches may use of all that is left.
-    pub fn share_among(self, count: usize) -> Budget {
-        Budget {
-            max_runs: self.runs + MAX_RUNS.saturating_sub(self.runs) / count,
-            max_effort: self.effort + MAX_EFFORT.saturating_sub(self.effort) / count as u64,
-            is_cut: false,
-            ..self
-        }
+    /// Adds one of several searches to what they have spent together.
+    pub fn absorb(&mut self, search: &Budget) {
+        self.runs += search.runs;
+        self.effort = self.effort.saturating_add(search.effort);
+        self.is_cut |= search.is_cut;
     }
 }
 

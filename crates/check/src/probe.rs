@@ -8,6 +8,8 @@ use serde_json::Value;
 
 use crate::{Outcome, Report, Source, Status};
 
+const NO_VERDICT: &str = "No verdict";
+
 #[derive(Clone, Debug)]
 pub struct Probe {
     pub conclusion: Conclusion,
@@ -34,8 +36,9 @@ impl Probe {
         Probe {
             conclusion: Conclusion {
                 stance,
-                status: outcome.word().unwrap_or("No verdict").into(),
+                status: outcome.word().unwrap_or(NO_VERDICT).into(),
                 message: outcome.message().into(),
+                file: None,
                 line: None,
                 note: None,
             },
@@ -52,6 +55,8 @@ pub struct Conclusion {
     /// In the system's own words, such as `Healthy`.
     pub status: String,
     pub message: String,
+    /// The file that `line` is in, where a lookup found the check.
+    pub file: Option<String>,
     /// The line that set the status, or that failed.
     pub line: Option<u32>,
     /// Our own explanation of a crash or an invalid result.
@@ -59,6 +64,11 @@ pub struct Conclusion {
 }
 
 impl Conclusion {
+    /// Whether a check ran, and gave a status.
+    pub fn is_verdict(&self) -> bool {
+        !self.stance.is_fault() && self.status != NO_VERDICT
+    }
+
     /// What the status means, in the terms that all systems share.
     pub fn meaning(&self) -> Status {
         Status::named(&self.status).unwrap_or(match self.stance {

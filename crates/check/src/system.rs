@@ -31,7 +31,7 @@ pub trait System: Sync {
     ) -> Result<Box<dyn Tester + 'a>, Diagnostic> {
         let check = PlainTester::check_file(self.info(), files, folder)?;
         let check = self.load(Sources::bare(check))?;
-        Ok(Box::new(PlainTester::new(self.info(), check)))
+        Ok(Box::new(PlainTester::new(self.info(), check.into())))
     }
 
     /// What can be written at a byte offset of the check.
@@ -61,7 +61,7 @@ pub struct Sources<'a> {
 pub struct Cluster<'a> {
     pub configuration: &'a [TextFile],
     pub bundled: Option<&'a dyn Files>,
-    /// The entry that the user's own check stands for, if any.
+    /// The entry that the user's own check stands for or, without one, that judges every resource.
     pub key: Option<String>,
 }
 
@@ -134,9 +134,25 @@ pub trait Check {
         false
     }
 
-    /// What is wrong with the configuration. With an error, the system would load none of it.
+    /// What is wrong with the check or its configuration, as far as is known without a resource.
     fn diagnostics(&self) -> Vec<Diagnostic> {
         Vec::new()
+    }
+
+    /// If it is made of entries: each one's name, and a text that changes when the entry does.
+    fn entries(&self) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
+    /// The name of the entry that judges a resource, if it is made of entries. Fails with the reason
+    /// if nothing of the user's would run.
+    fn entry_for(&self, _subject: &Value) -> Result<Option<String>, Diagnostic> {
+        Ok(None)
+    }
+
+    /// What runs a suite's cases against it, if they are not run as any other resource is.
+    fn tester(&self, _plan: Plan) -> Option<Box<dyn Tester + '_>> {
+        None
     }
 
     /// The way to a kind's check, if there is a lookup.

@@ -7,6 +7,7 @@ mod completions;
 mod disk;
 mod eval;
 mod export;
+mod inputs;
 mod json;
 mod link;
 mod lint;

@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use healthpad_check::schema::{Definitions, Schema};
-use healthpad_check::subjects::Item;
-use healthpad_check::{SystemInfo, weight};
+use healthpad_check::subjects::{self, Item};
+use healthpad_check::{Check, SystemInfo, weight};
 use healthpad_document::Workspace;
 use healthpad_manifest::{Diagnostic, Identity, TextFile, resources};
 use serde_json::Value;
@@ -96,6 +96,18 @@ impl Resources {
     pub fn shown(&self) -> Result<&Value, Diagnostic> {
         copyable(&self.items[self.position()])
     }
+}
+
+/// The resources behind each verdict on some files, read as they are asked for.
+pub(crate) fn groups<'a>(
+    system: &SystemInfo,
+    check: &dyn Check,
+    files: &'a [TextFile],
+) -> impl Iterator<Item = (&'a TextFile, Vec<Item>)> + use<'a> {
+    let of_file = |file| subjects::of(system, check, file).map(move |group| (file, group));
+    Vec::from_iter(files.iter().map(of_file))
+        .into_iter()
+        .flatten()
 }
 
 pub(crate) fn copyable(item: &Item) -> Result<&Value, Diagnostic> {

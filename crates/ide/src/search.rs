@@ -10,9 +10,11 @@ use healthpad_check::subjects::{self, Item};
 use healthpad_check::what_if::WhatIf;
 use healthpad_check::{Check, Input, Options, Source, SystemInfo};
 use healthpad_document::Workspace;
-use healthpad_manifest::{Diagnostic, Identity, NO_RESOURCE, Resource, TextFile, resources};
+use healthpad_manifest::{
+    Diagnostic, Document, Identity, NO_RESOURCE, Resource, TextFile, resources,
+};
 
-use crate::resources::{Resources, copyable};
+use crate::resources::{Resources, copyable, groups};
 use crate::{Ide, Question, Schemas, Setup};
 
 /// Of resources that are judged together, how many are varied, one at a time.
@@ -25,17 +27,45 @@ struct Inputs {
     is_cut: bool,
 }
 
+/// What what-if makes of the resources behind one verdict.
+pub struct Searched {
+    pub file: TextFile,
+    pub subject: Identity,
+    /// The error says why nothing of the user's check runs on them.
+    pub found: Result<WhatIf, Diagnostic>,
+}
+
 impl Ide {
-    /// For each verdict on a file, what it is on and the states in which the check goes wrong.
+    /// The check's warnings and, for each verdict on the files, the states in which it goes wrong.
     pub fn what_if_each<'a>(
         self,
         setup: &'a Setup,
-        file: &'a TextFile,
+        files: &'a [TextFile],
         schemas: &'a Schemas,
-    ) -> Result<impl Iterator<Item = Result<(Identity, WhatIf), Diagnostic>> + 'a, Diagnostic> {
-        let check = self.load_bare(setup)?;
-        let groups = subjects::of(setup.system, &*check, file);
-        Ok(groups.map(move |group| what_if(setup, &*check, &group, file, schemas)))
+    ) -> Result<
+        (
+            Vec<Diagnostic>,
+            impl Iterator<Item = Result<Searched, Diagnostic>> + 'a,
+        ),
+        Diagnostic,
+    > {
+        let (check, warnings) = self.load_sound(setup, files)?;
+        let groups = groups(setup.system, &*check, files);
+        let search = move |(file, group): (&TextFile, Vec<Item>)| {
+            let first = group.iter().flatten().next().map(Document::value);
+            let (subject, found) = match first.map(|first| (first, check.entry_for(first))) {
+                Some((first, Err(cause))) => (Identity::of(first), Err(cause)),
+                _ => what_if(setup, &*check, &group, file, schemas)
+                    .map(|(subject, found)| (subject, Ok(found)))?,
+            };
+            let file = file.clone();
+            Ok(Searched {
+                file,
+                subject,
+                found,
+            })
+        };
+        Ok((warnings, groups.map(search)))
     }
 
     /// None if a text cannot be read or the system refuses the check, which the verdict says.
@@ -57,14 +87,14 @@ impl Ide {
         )
     }
 
-    /// On every resource of the files, and on the states derived from them.
+    /// The new check's warnings, and the comparison on the files' resources and what is derived from them.
     pub fn compare_files(
         self,
         setups: [&Setup; 2],
         files: &[TextFile],
         schemas: &Schemas,
-    ) -> Result<Comparison, Diagnostic> {
-        let pair = Pair::load(self, setups)?;
+    ) -> Result<(Vec<Diagnostic>, Comparison), Diagnostic> {
+        let (pair, warnings) = Pair::load(self, setups, files)?;
         let mut inputs = Inputs::default();
         for file in files {
             let read = Resources::read(file.clone());
@@ -72,7 +102,7 @@ impl Ide {
                 pair.add(&mut inputs, &read, group, schemas)?;
             }
         }
-        Ok(pair.compare(inputs))
+        Ok((warnings, pair.compare(inputs)))
     }
 
     /// The pinned check against the present one, on every resource that it is for. None if one of
@@ -83,7 +113,7 @@ impl Ide {
             check: Some(workspace.text_file(&workspace.pinned_file())),
             ..after.clone()
         };
-        let pair = Pair::load(self, [&before, &after]).ok()?;
+        let (pair, _) = Pair::load(self, [&before, &after], &[]).ok()?;
         let (schemas, mut inputs, mut left_out) =
             (Schemas::kept_in(workspace), Inputs::default(), 0);
         for name in workspace
@@ -221,11 +251,15 @@ impl Inputs {
 /// The two checks of a comparison.
 struct Pair<'a> {
     setups: [&'a Setup; 2],
-    checks: [Box<dyn Check>; 2],
+    checks: [Box<dyn Check + 'a>; 2],
 }
 
 impl<'a> Pair<'a> {
-    fn load(ide: Ide, setups: [&'a Setup; 2]) -> Result<Self, Diagnostic> {
+    fn load(
+        ide: Ide,
+        setups: [&'a Setup; 2],
+        files: &[TextFile],
+    ) -> Result<(Self, Vec<Diagnostic>), Diagnostic> {
         let [before, after] = setups.map(|setup| setup.system);
         if before.features.judges_together != after.features.judges_together {
             let (name, file) = (before.name, setups[1].check.clone().unwrap_or_default());
@@ -234,8 +268,10 @@ impl<'a> Pair<'a> {
                 after.name
             )));
         }
-        let checks = [ide.load_bare(setups[0])?, ide.load_bare(setups[1])?];
-        Ok(Pair { setups, checks })
+        let (old, _) = ide.load_sound(setups[0], files)?;
+        let (new, warnings) = ide.load_sound(setups[1], files)?;
+        let checks = [old, new];
+        Ok((Pair { setups, checks }, warnings))
     }
 
     fn add(

@@ -1,16 +1,19 @@
 //! Which check judges a resource, and under which settings.
 
+mod given;
+
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use healthpad_check::subjects::Item;
 use healthpad_check::{Check, Cluster, Files, Sources, SystemInfo};
 use healthpad_document::{Folder, NO_ENTRY, Workspace};
-use healthpad_manifest::{Diagnostic, Document, Identity, TextFile};
+use healthpad_manifest::{Diagnostic, Document, Identity, TextFile, nearest, resources};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::Ide;
 use crate::resources::first_of;
+pub use given::Given;
 
 /// All that an answer on the page depends on.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -43,7 +46,7 @@ pub struct Setup {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Scope {
     Everything,
-    /// Those of this key of argocd-cm.
+    /// Those of this key of argocd-cm. If the user has no check, that entry judges every resource.
     Entry(String),
     Nothing,
     /// Those of the kind that it seems to be for.
@@ -168,14 +171,45 @@ impl Setup {
 }
 
 impl Ide {
-    /// The system that a file is a check of, by its name or else by its content.
-    pub fn system_of(self, check: &TextFile) -> &'static SystemInfo {
-        let name = check.name().rsplit(['/', '\\']).next();
-        let mut all = healthpad_systems::ALL.iter().copied();
-        let by_content = || healthpad_systems::recognise(check.text());
-        all.find(|system| system.check_file() == name)
-            .or_else(|| by_content().filter(|_| !check.name().ends_with(".lua")))
-            .unwrap_or(healthpad_systems::default())
+    /// The check for the resources of some files, which are read only if it takes a look at them.
+    pub(crate) fn load_for<'a>(
+        self,
+        setup: &'a Setup,
+        files: &[TextFile],
+    ) -> Result<Box<dyn Check + 'a>, Diagnostic> {
+        let files = files.iter().filter(|_| setup.guesses());
+        let items: Vec<_> = files.flat_map(|file| resources(file.text())).collect();
+        let check = self.load(setup, &items)?.check;
+        if let (Scope::Entry(key), None) = (&setup.scope, &setup.check)
+            && !check.diagnostics().iter().any(Diagnostic::is_error)
+        {
+            let keys: Vec<_> = check.entries().into_iter().map(|(key, _)| key).collect();
+            if !keys.contains(key) {
+                let file = setup.configuration.last().cloned().unwrap_or_default();
+                let meant = nearest(key, keys.iter().map(String::as_str));
+                return Err(Diagnostic {
+                    hint: meant.map(|meant| format!("Did you mean `{meant}`?")),
+                    ..file.error(None, format!("No check has the key `{key}`."))
+                });
+            }
+        }
+        Ok(check)
+    }
+
+    /// The same with its warnings, for what has nothing to say of a configuration that does not load.
+    pub(crate) fn load_sound<'a>(
+        self,
+        setup: &'a Setup,
+        files: &[TextFile],
+    ) -> Result<(Box<dyn Check + 'a>, Vec<Diagnostic>), Diagnostic> {
+        let check = self.load_for(setup, files)?;
+        let (errors, warnings): (Vec<_>, _) = check
+            .diagnostics()
+            .into_iter()
+            .partition(Diagnostic::is_error);
+        // A system without a lookup tells of its errors in each verdict.
+        let fault = errors.into_iter().find(|_| setup.system.features.lookup);
+        fault.map_or(Ok((check, warnings)), Err)
     }
 
     /// The check for some resources.

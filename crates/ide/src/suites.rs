@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::rc::Rc;
 
 use healthpad_argo::action;
 pub use healthpad_argo::action::{Case as ActionCase, Tested as ActionTested};
 pub use healthpad_check::suite::CaseRun;
-use healthpad_check::suite::{Expected, Plan, Suite, SuiteEdit, SuiteRun};
-use healthpad_check::{Coverage, Files, SystemInfo, join};
+use healthpad_check::suite::{Case, Expected, Plan, Suite, SuiteEdit, SuiteRun};
+use healthpad_check::{Check, Coverage, Files, SystemInfo, join};
 use healthpad_document::{Folder, Workspace};
 use healthpad_manifest::{Diagnostic, TextFile};
 use serde::{Deserialize, Serialize};
 
-use crate::Ide;
+use crate::{Ide, Setup};
 
 /// How many failures of one check are told. Opening the check shows them all.
 const MOST_FAILURES: usize = 5;
@@ -31,6 +32,13 @@ pub struct SuiteResult {
     /// Each case's position in the suite, of which some may have been left out.
     positions: Vec<usize>,
     pub coverage: Option<Coverage>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// The checks that will be deployed, read once for any number of suites.
+pub struct Deployed<'a> {
+    pub setup: &'a Setup,
+    check: Rc<dyn Check + 'a>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -71,27 +79,22 @@ impl Ide {
         plan: Plan,
         selects: impl Fn(&str) -> bool,
     ) -> Result<SuiteResult, Diagnostic> {
-        let file = files.open(&folder.join(system.suite_file))?;
-        let named = |diagnostic: Diagnostic| diagnostic.in_file(file.name());
-        let suite = Suite::parse(file.text()).map_err(named)?;
-        let cases = suite.cases.into_iter().enumerate();
-        let (positions, cases) = cases.filter(|(_, case)| selects(&case.input_path)).unzip();
-        let run = SuiteRun::of(self.system(system), files, folder, cases, plan)?;
-        let libraries = SuiteRun::open_libs_warning(run.cases.iter()).map(|message| {
-            let script = folder.join(system.check_file().unwrap_or_default());
-            Diagnostic::new(message).in_file(script).as_warning()
-        });
-        Ok(SuiteResult {
-            warnings: suite
-                .warnings
-                .into_iter()
-                .map(named)
-                .chain(libraries)
-                .collect(),
-            cases: run.cases,
-            coverage: run.coverage,
-            positions,
-            file,
+        let run = |cases| SuiteRun::of(self.system(system), files, folder, cases, plan);
+        let mut suite = SuiteResult::of(system, (files, folder), selects, run)?;
+        let script = folder.join(system.check_file().unwrap_or_default());
+        let libraries = SuiteRun::open_libs_warning(suite.cases.iter());
+        let libraries = libraries.map(|message| Diagnostic::new(message).in_file(script));
+        suite.warnings.extend(libraries.map(Diagnostic::as_warning));
+        Ok(suite)
+    }
+
+    /// Fails for a configuration that its system would not load.
+    pub fn deployed(self, setup: &Setup) -> Result<Deployed<'_>, Diagnostic> {
+        let (check, warnings) = self.load_sound(setup, &[])?;
+        Ok(Deployed {
+            setup,
+            check: check.into(),
+            warnings,
         })
     }
 
@@ -131,7 +134,53 @@ impl Ide {
     }
 }
 
+impl Deployed<'_> {
+    pub fn covers(&self, kind: Kind) -> bool {
+        matches!(kind, Kind::Health(system) if system == self.setup.system)
+    }
+
+    /// As [`Ide::test`]. A case fails if there is no check for its kind.
+    pub fn test(
+        &self,
+        folder: (&dyn Files, &Path),
+        plan: Plan,
+        selects: impl Fn(&str) -> bool,
+    ) -> Result<SuiteResult, Diagnostic> {
+        let system = self.setup.system;
+        let run = |cases| {
+            Ok(SuiteRun::against(
+                (system, &self.check),
+                folder,
+                cases,
+                plan,
+            ))
+        };
+        SuiteResult::of(system, folder, selects, run)
+    }
+}
+
 impl SuiteResult {
+    fn of(
+        system: &SystemInfo,
+        (files, folder): (&dyn Files, &Path),
+        selects: impl Fn(&str) -> bool,
+        run: impl FnOnce(Vec<Case>) -> Result<SuiteRun, Diagnostic>,
+    ) -> Result<SuiteResult, Diagnostic> {
+        let file = files.open(&folder.join(system.suite_file))?;
+        let named = |diagnostic: Diagnostic| diagnostic.in_file(file.name());
+        let suite = Suite::parse(file.text()).map_err(named)?;
+        let cases = suite.cases.into_iter().enumerate();
+        let (positions, cases) = cases.filter(|(_, case)| selects(&case.input_path)).unzip();
+        let SuiteRun { cases, coverage } = run(cases)?;
+        Ok(SuiteResult {
+            warnings: suite.warnings.into_iter().map(named).collect(),
+            cases,
+            coverage,
+            positions,
+            file,
+        })
+    }
+
     /// The suite's text with each failed case expecting its verdict. None if no case has a new one.
     pub fn updated(&self) -> Option<Result<String, Diagnostic>> {
         let cases = self.positions.iter().zip(&self.cases);
@@ -175,14 +224,17 @@ pub fn workspace_for(
     workspace.set_file(system.suite_file, suite.ok()?);
     workspace.set_file(&name, files.read(&fixture).ok()?);
     workspace.show_resource(name, None);
-    if let Some(own) = system.check_file() {
+    workspace.settings.open_libs = system.runs_lua();
+    if let Some((script, open_libs)) = &tested.entry {
+        workspace.set_file(Workspace::SCRIPT, script.as_str());
+        workspace.settings.open_libs = *open_libs;
+    } else if let Some(own) = system.check_file() {
         let check = tested
             .check_file
             .as_ref()
             .map_or(folder.join(own), Into::into);
         workspace.set_file(own, files.read(&check).unwrap_or_default());
     }
-    workspace.settings.open_libs = system.runs_lua();
     workspace.settings.now = tested.report.read_clock.then_some(case.now.unwrap_or(now));
     Some(workspace)
 }

@@ -5,21 +5,22 @@ use healthpad_check::subjects::{self, Item};
 use healthpad_check::table::{Row, Table};
 use healthpad_check::timeline::Timeline;
 use healthpad_check::{Check, Form, Options, Outcome, Report};
-use healthpad_manifest::{Diagnostic, Location, Path, Resource, TextFile, resources};
+use healthpad_manifest::{Diagnostic, Location, Path, Resource, TextFile};
 use serde::{Deserialize, Serialize};
 
-use crate::resources::Resources;
+use crate::resources::{Resources, groups};
 use crate::setup::{Loaded, kinds};
 use crate::{Ide, Question, Scope, Setup};
 
 /// One of the verdicts on a file.
 pub struct Judged {
+    pub file: TextFile,
     /// Counts from 0.
     pub item: usize,
     /// Where the resource, or what is wrong with it, starts.
     pub start: Location,
     pub report: Report,
-    /// For a run without the lookup that is explained, and read the clock.
+    /// For a run that is explained, and read the clock.
     pub timeline: Option<Timeline>,
 }
 
@@ -61,25 +62,29 @@ impl Ide {
         explain: bool,
         form: Form,
     ) -> Result<(Vec<Diagnostic>, impl Iterator<Item = Judged> + 'a), Diagnostic> {
-        let read: Vec<_> = match setup.guesses() {
-            true => resources(file.text()).collect(),
-            false => Vec::new(),
-        };
-        let check = self.load(setup, &read)?.check;
-        let groups = match setup.guesses() {
-            true => Box::new(read.into_iter().map(|item| vec![item])),
-            false => subjects::of(setup.system, &*check, file),
-        };
+        self.judge_files(setup, std::slice::from_ref(file), explain, form)
+    }
+
+    /// The same for several files, as if they were one.
+    pub fn judge_files<'a>(
+        self,
+        setup: &'a Setup,
+        files: &'a [TextFile],
+        explain: bool,
+        form: Form,
+    ) -> Result<(Vec<Diagnostic>, impl Iterator<Item = Judged> + 'a), Diagnostic> {
+        let check = self.load_for(setup, files)?;
         let options = Options {
             now: setup.now,
             explain,
             form: Some(form),
         };
-        let diagnostics = check.diagnostics();
-        let judge = move |(item, group): (usize, Vec<Item>)| {
+        let (diagnostics, groups) = (check.diagnostics(), groups(setup.system, &*check, files));
+        let judge = move |(item, (file, group)): (usize, (&TextFile, Vec<Item>))| {
             let report = subjects::judge(&*check, &group, file, options);
-            let is_timed = explain && report.read_clock && report.provenance.is_none();
+            let is_timed = explain && report.read_clock;
             Judged {
+                file: file.clone(),
                 item,
                 start: start_of(group.first(), file),
                 timeline: is_timed

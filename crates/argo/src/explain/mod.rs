@@ -14,14 +14,17 @@ use healthpad_check::Status;
 use healthpad_check::explanation::{Condition, Explanation, MAX_READS, Read, Turn};
 use healthpad_lua::trace::{self, Cause, Trace};
 use healthpad_manifest::{Resource, TextFile};
+use serde_json::Value;
 
-use crate::{Assessment, Reason};
+use crate::{Assessment, Reason, hook};
 
+/// `line` turns a line of the script into the one that its sentence names.
 pub fn of_script(
     script: &TextFile,
     assessment: &Assessment,
     trace: &Trace,
     resource: Resource,
+    line: &dyn Fn(u32) -> u32,
 ) -> Explanation {
     let verdict = assessment.result.as_ref().ok();
     let status = verdict.map_or(Status::Unknown, |verdict| verdict.status);
@@ -42,8 +45,8 @@ pub fn of_script(
         }
     });
     Explanation {
-        sentence: sentence::of(assessment, trace, resource.value),
-        consequence: sync_wave(status).into(),
+        sentence: sentence::of(assessment, trace, resource.value, line),
+        consequence: consequence(assessment, resource.value).into(),
         file: script.name().into(),
         decided: (cause.or(trace.exit.as_ref())).map(|cause| cause.chosen.span.clone()),
         warnings: warnings::of(script, trace, resource.value),
@@ -56,12 +59,12 @@ pub fn of_script(
     }
 }
 
-pub fn of_built_in(reason: Reason, status: Status, resource: Resource) -> Explanation {
+pub fn of_built_in(reason: Reason, assessment: &Assessment, resource: Resource) -> Explanation {
     const MOST_FIELDS: usize = 20;
     let fields = reason.fields.into_iter().take(MOST_FIELDS);
     Explanation {
         sentence: reason.sentence,
-        consequence: sync_wave(status).into(),
+        consequence: consequence(assessment, resource.value).into(),
         deciding: fields.len(),
         reads: fields
             .map(|path| Read::new(path, Vec::new(), resource))
@@ -85,12 +88,19 @@ fn condition(condition: &trace::Condition) -> Condition {
     }
 }
 
-/// What a sync wave does about a resource with this status.
-fn sync_wave(status: Status) -> &'static str {
-    match status {
-        Status::Healthy => "A sync wave would go on.",
-        Status::Degraded => "A sync wave would fail.",
-        _ => "A sync wave would wait.",
+/// What a sync does about a resource with this health.
+fn consequence(assessment: &Assessment, resource: &Value) -> &'static str {
+    let status = assessment.result.as_ref().map(|verdict| verdict.status);
+    match (hook::is_hook(resource), status) {
+        _ if hook::is_skipped(resource) => "A sync skips this resource.",
+        (true, _) if !hook::has_phase(resource) => "A sync does not run this hook.",
+        (true, Err(_)) => "It is a hook, so the sync operation would end in an error.",
+        (true, Ok(Status::Degraded | Status::Unknown)) => "The hook would fail.",
+        (true, Ok(Status::Progressing | Status::Suspended)) => "The hook would keep running.",
+        (true, Ok(_)) => "The hook would succeed.",
+        (false, Ok(Status::Healthy)) => "A sync wave would go on.",
+        (false, Ok(Status::Degraded)) => "A sync wave would fail.",
+        (false, _) => "A sync wave would wait.",
     }
 }
 

@@ -1,7 +1,7 @@
 //! The one sentence under a verdict.
 
 use healthpad_check::{Source, Status};
-use healthpad_lua::trace::{Cause, Fact, Reason, Seen, Trace};
+use healthpad_lua::trace::{Cause, Reason, Seen, Trace};
 use healthpad_manifest::prose::listed;
 use healthpad_manifest::{Path, Step};
 use serde_json::Value;
@@ -14,23 +14,28 @@ const MOST_REASONS: usize = 3;
 /// A longer test is named by its line.
 const LONGEST_TEST: usize = 48;
 
-pub fn of(assessment: &Assessment, trace: &Trace, resource: &Value) -> String {
+pub fn of(
+    assessment: &Assessment,
+    trace: &Trace,
+    resource: &Value,
+    line: &dyn Fn(u32) -> u32,
+) -> String {
     let verdict = match &assessment.result {
         Ok(verdict) => verdict,
         Err(error) => {
             let exit = trace.exit.as_ref().map(|exit| &exit.chosen);
             return match (error.line, exit) {
-                (Some(line), _) => format!("Unknown, because the script fails at line {line}."),
+                (Some(at), _) => format!("Unknown, because the script fails at line {}.", line(at)),
                 (None, Some(exit)) => format!(
                     "Unknown, because Argo CD refuses what line {} returns.",
-                    exit.line
+                    line(exit.line)
                 ),
                 (None, None) => "Unknown, because the script fails.".into(),
             };
         }
     };
     let status = verdict.status;
-    let at = |start: String, cause: &Cause| format!("{start}{}.", because(cause, resource));
+    let at = |start: String, cause: &Cause| format!("{start}{}.", because(cause, resource, line));
     match (status_cause(trace), &trace.exit) {
         _ if verdict.source == Source::PendingDeletion => {
             format!("{status}, because `metadata.deletionTimestamp` is set. No check runs then.")
@@ -40,23 +45,26 @@ pub fn of(assessment: &Assessment, trace: &Trace, resource: &Value) -> String {
             if cause.chosen.value == Seen::String(status.as_str().into())
                 && status != Status::Empty =>
         {
-            at(format!("{status} at line {}", cause.chosen.line), cause)
+            at(
+                format!("{status} at line {}", line(cause.chosen.line)),
+                cause,
+            )
         }
         (Some(cause), _) if status == Status::Unknown => {
-            let Fact { line, value, .. } = &cause.chosen;
+            let (line, value) = (line(cause.chosen.line), &cause.chosen.value);
             at(
                 format!("Unknown: line {line} sets the status to {value}"),
                 cause,
             )
         }
         (_, Some(exit)) if status == Status::Empty => {
-            let line = exit.chosen.line;
+            let line = line(exit.chosen.line);
             at(
                 format!("No status: line {line} returns nothing that Argo CD can read"),
                 exit,
             )
         }
-        (_, Some(exit)) => at(format!("{status} at line {}", exit.chosen.line), exit),
+        (_, Some(exit)) => at(format!("{status} at line {}", line(exit.chosen.line)), exit),
         (_, None) if status == Status::Empty => {
             "No status, because the script ends without returning one.".into()
         }
@@ -64,11 +72,11 @@ pub fn of(assessment: &Assessment, trace: &Trace, resource: &Value) -> String {
     }
 }
 
-fn because(cause: &Cause, resource: &Value) -> String {
+fn because(cause: &Cause, resource: &Value, line: &dyn Fn(u32) -> u32) -> String {
     let mut clauses: Vec<String> = Vec::new();
     let mut named_items = Vec::new();
     for reason in telling(&cause.reasons, resource) {
-        let mut clause = clause(reason, resource);
+        let mut clause = clause(reason, resource, line);
         if let Some((item, name)) = list_item(reason, resource)
             && !named_items.contains(&item)
         {
@@ -119,14 +127,17 @@ fn field(reason: &Reason) -> Option<&Path> {
     }
 }
 
-fn clause(reason: &Reason, resource: &Value) -> String {
+fn clause(reason: &Reason, resource: &Value, line: &dyn Fn(u32) -> u32) -> String {
     let fact = match reason {
         Reason::Is(fact) => fact,
         Reason::NoItem { list, test } if test.text.len() <= LONGEST_TEST => {
             return format!("no item of `{list}` passes `{}`", test.text);
         }
         Reason::NoItem { list, test } => {
-            return format!("no item of `{list}` passes the test at line {}", test.line);
+            return format!(
+                "no item of `{list}` passes the test at line {}",
+                line(test.line)
+            );
         }
     };
     match (&fact.field, &fact.value) {

@@ -7,7 +7,7 @@ use healthpad_manifest::{Diagnostic, Resource, TextFile};
 use serde_json::Value;
 
 use crate::analysis::literals;
-use crate::{HealthScript, Settings, explain};
+use crate::{HealthScript, Settings, deletion, explain};
 
 /// Working out a trace burns no fuel, but takes time.
 const EFFORT_PER_TRACED_STEP: u64 = 1_000;
@@ -42,7 +42,8 @@ impl Check for BareScript {
         let (burnt_before, settings) = (self.script.fuel_burnt(), self.settings(options.now));
         let (assessment, explanation) = if options.explain {
             let (assessment, trace) = self.script.trace(subject.value, settings);
-            let explanation = explain::of_script(&self.file, &assessment, &trace, subject);
+            let explanation =
+                explain::of_script(&self.file, &assessment, &trace, subject, &|line| line);
             (assessment, Some(explanation))
         } else {
             (self.script.assess(subject.value, settings), None)
@@ -54,57 +55,75 @@ impl Check for BareScript {
         }
     }
 
-    /// Without the sentences, which a search never reads.
     fn probe(&self, subjects: &[Resource], now: i64) -> Probe {
-        let burnt_before = self.script.fuel_burnt();
-        let (assessment, trace) = self.script.trace(subjects[0].value, self.settings(now));
-        let conclusion = match assessment.result {
-            Ok(verdict) => Conclusion {
-                stance: match verdict.status {
-                    // Only a result that Argo CD rejects comes with a note of ours.
-                    Status::Empty | Status::Unknown if verdict.note.is_some() => Stance::Invalid,
-                    status => Stance::of(status),
-                },
-                status: verdict.status.to_string(),
-                message: verdict.message,
-                line: deciding_line(&trace),
-                note: verdict.note,
-            },
-            Err(error) => Conclusion {
-                // Without a line, the script ran to its end and it is the result that is refused.
-                stance: if error.line.is_some() || trace.exit.is_none() {
-                    Stance::Crash
-                } else {
-                    Stance::Invalid
-                },
-                status: Status::Unknown.to_string(),
-                message: error.text,
-                line: error.line.or_else(|| deciding_line(&trace)),
-                note: error.hint,
-            },
-        };
-        let steps: u64 = trace
-            .statements
-            .iter()
-            .map(|visited| 1 + u64::from(visited.runs))
-            .sum();
-        let read = |read: trace::Read| Read {
-            path: read.path,
-            is_walked: read.walked,
-        };
-        Probe {
-            conclusion,
-            is_partial: trace.cut,
-            reads: trace.reads.into_iter().map(read).collect(),
-            effort: self.script.fuel_burnt() - burnt_before + steps * EFFORT_PER_TRACED_STEP,
-        }
+        probe(&self.script, subjects[0].value, self.settings(now))
     }
 
     fn literals(&self, _: &Value) -> Literals {
-        let script = self.script.script();
-        script
-            .map(|script| literals::of(script.tree()))
-            .unwrap_or_default()
+        literals_of(&self.script)
+    }
+
+    fn entry_for(&self, subject: &Value) -> Result<Option<String>, Diagnostic> {
+        runs_for(subject).map(|()| None)
+    }
+}
+
+/// Fails for a resource on which Argo CD runs no script at all.
+pub(super) fn runs_for(resource: &Value) -> Result<(), Diagnostic> {
+    let note = deletion::pending(resource).and_then(|verdict| verdict.note);
+    note.map_or(Ok(()), |note| Err(Diagnostic::new(note)))
+}
+
+pub(super) fn literals_of(script: &HealthScript) -> Literals {
+    let tree = script.script().map(|script| script.tree());
+    tree.map(literals::of).unwrap_or_default()
+}
+
+/// Without the sentences, which a search never reads.
+pub(super) fn probe(script: &HealthScript, resource: &Value, settings: Settings) -> Probe {
+    let burnt_before = script.fuel_burnt();
+    let (assessment, trace) = script.trace(resource, settings);
+    let conclusion = match assessment.result {
+        Ok(verdict) => Conclusion {
+            stance: match verdict.status {
+                // Only a result that Argo CD rejects comes with a note of ours.
+                Status::Empty | Status::Unknown if verdict.note.is_some() => Stance::Invalid,
+                status => Stance::of(status),
+            },
+            status: verdict.status.to_string(),
+            message: verdict.message,
+            file: None,
+            line: deciding_line(&trace),
+            note: verdict.note,
+        },
+        Err(error) => Conclusion {
+            // Without a line, the script ran to its end and it is the result that is refused.
+            stance: if error.line.is_some() || trace.exit.is_none() {
+                Stance::Crash
+            } else {
+                Stance::Invalid
+            },
+            status: Status::Unknown.to_string(),
+            message: error.text,
+            file: None,
+            line: error.line.or_else(|| deciding_line(&trace)),
+            note: error.hint,
+        },
+    };
+    let steps: u64 = trace
+        .statements
+        .iter()
+        .map(|visited| 1 + u64::from(visited.runs))
+        .sum();
+    let read = |read: trace::Read| Read {
+        path: read.path,
+        is_walked: read.walked,
+    };
+    Probe {
+        conclusion,
+        is_partial: trace.cut,
+        reads: trace.reads.into_iter().map(read).collect(),
+        effort: script.fuel_burnt() - burnt_before + steps * EFFORT_PER_TRACED_STEP,
     }
 }
 

@@ -1,13 +1,22 @@
 //! Resources whose check is left to Argo CD's lookup.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
+use healthpad_check::probe::{Literals, Probe};
+use healthpad_check::suite::{Plan, Tester};
 use healthpad_check::{
-    Check, Cluster, Options, Origin, Outcome, Provenance, Report, Route, ScriptError, Status,
+    Check, Cluster, Options, Origin, Outcome, Provenance, Report, Route, ScriptError,
 };
 use healthpad_manifest::{Diagnostic, Identity, Location, Path, Resource, TextFile};
+use serde_json::Value;
 
+use super::bare::runs_for;
+use super::entry::{EntryScript, key_of};
+use super::place::Places;
+use super::tester::EntryTester;
 use crate::config::{Config, Draft, Embedded};
 use crate::{Assessed, Lookup, explain, rollup};
 
@@ -15,12 +24,18 @@ pub struct Configured<'a> {
     lookup: RefCell<Lookup<'a>>,
     /// The user's own script, and the key that it stands for.
     own: Option<(TextFile, String)>,
+    /// The kind whose entry judges every resource.
+    picked: Option<Identity>,
+    /// By their keys.
+    scripts: RefCell<HashMap<String, Result<Rc<EntryScript>, Diagnostic>>>,
 }
 
 impl<'a> Configured<'a> {
     /// As the cluster would be with the user's script saved under its key.
     pub fn new(cluster: Cluster<'a>, script: Option<TextFile>, open_libs: Option<bool>) -> Self {
         let mut config = Config::of_files(cluster.configuration);
+        let picked = cluster.key.as_deref().filter(|_| script.is_none());
+        let picked = picked.map(kind_of);
         let own = script.zip(cluster.key);
         if let Some((script, key)) = &own {
             let was_open = || config.entry(key).is_some_and(|entry| entry.open_libs());
@@ -34,6 +49,36 @@ impl<'a> Configured<'a> {
         Configured {
             lookup: RefCell::new(Lookup::new(config, cluster.bundled)),
             own,
+            picked,
+            scripts: RefCell::default(),
+        }
+    }
+
+    pub(super) fn route_of(&self, subject: &Identity) -> Arc<Route> {
+        let kind = self.picked.as_ref().unwrap_or(subject);
+        self.lookup.borrow_mut().route(kind)
+    }
+
+    /// The script of an entry that has won.
+    pub(super) fn script(&self, key: &str) -> Result<Rc<EntryScript>, Diagnostic> {
+        let compile = || EntryScript::new(&self.lookup.borrow().config, key).map(Rc::new);
+        let mut scripts = self.scripts.borrow_mut();
+        scripts.entry(key.into()).or_insert_with(compile).clone()
+    }
+
+    fn script_for(&self, resource: &Value) -> Result<Rc<EntryScript>, Diagnostic> {
+        self.script(key_of(&self.route_of(&Identity::of(resource)))?)
+    }
+
+    fn assess(&self, resource: &Value, options: Options) -> Result<Assessed, Diagnostic> {
+        let Options { now, explain, .. } = options;
+        match &self.picked {
+            Some(kind) => {
+                Ok(self
+                    .script_for(resource)?
+                    .assess(self.route_of(kind), resource, now, explain))
+            }
+            None => self.lookup.borrow_mut().judge(resource, now, explain),
         }
     }
 
@@ -44,25 +89,35 @@ impl<'a> Configured<'a> {
         (is_configured && winner.key == *key).then_some(script)
     }
 
-    /// Also gives where the script failed.
+    /// Also gives where the script failed. The explanation's places are in the file that holds it.
     fn report(&self, assessed: Assessed, subject: Resource) -> (Report, Option<Diagnostic>) {
-        let Some(assessment) = assessed.assessment else {
+        let Some(mut assessment) = assessed.assessment else {
             return (unchecked(&assessed.route, subject), None);
         };
-        let result = assessment.result.as_ref();
-        let status = result.map_or(Status::Unknown, |verdict| verdict.status);
-        let script = assessed.script.as_ref();
+        let (script, own) = (assessed.script.as_ref(), self.own_winner(&assessed.route));
+        let needs_places =
+            own.is_none() && (assessed.trace.is_some() || assessment.result.is_err());
+        let places = script.filter(|_| needs_places).map(Places::of);
+        if let (Some(places), Err(error)) = (&places, &mut assessment.result) {
+            places.reword(&mut error.text, &mut error.hint);
+        }
         let failure = script
-            .zip(result.err())
+            .zip(assessment.result.as_ref().err())
             .map(|(script, error)| in_file(script, error));
         let traced = assessed.trace.zip(script).map(|(trace, script)| {
-            let own = self.own_winner(&assessed.route).cloned();
-            let file = own.unwrap_or_else(|| TextFile::new("", script.text()));
-            explain::of_script(&file, &assessment, &trace, subject)
+            let file = own.cloned();
+            let file = file.unwrap_or_else(|| TextFile::new("", script.text()));
+            let line = |line| places.as_ref().map_or(line, |places| places.line(line));
+            let mut explanation = explain::of_script(&file, &assessment, &trace, subject, &line);
+            places
+                .iter()
+                .for_each(|places| places.explanation(&mut explanation));
+            explanation
         });
-        let built_in = || Some(explain::of_built_in(assessed.reason?, status, subject));
+        let built_in = || Some(explain::of_built_in(assessed.reason?, &assessment, subject));
+        let explanation = traced.or_else(built_in);
         let report = Report {
-            explanation: traced.or_else(built_in),
+            explanation,
             effort: assessed.fuel_burnt,
             ..super::report(assessment, subject)
         };
@@ -75,15 +130,13 @@ impl Check for Configured<'_> {
         let Some(&subject) = subjects.first() else {
             return Report::without_subject();
         };
-        let mut lookup = self.lookup.borrow_mut();
-        let (route, (mut report, failure)) =
-            match lookup.judge(subject.value, options.now, options.explain) {
-                Ok(assessed) => (assessed.route.clone(), self.report(assessed, subject)),
-                Err(cause) => {
-                    let report = Report::on(subject, Outcome::Refused(cause.clone()));
-                    (lookup.route(&subject.identity()), (report, Some(cause)))
-                }
-            };
+        let (route, (mut report, failure)) = match self.assess(subject.value, options) {
+            Ok(assessed) => (assessed.route.clone(), self.report(assessed, subject)),
+            Err(cause) => {
+                let report = Report::on(subject, Outcome::Refused(cause.clone()));
+                (self.route_of(&subject.identity()), (report, Some(cause)))
+            }
+        };
         report.provenance = report.subject.is_some().then(|| Provenance {
             is_own: self.own_winner(&route).is_some(),
             left_out: rollup::left_out(subject.value, report.outcome.status()),
@@ -100,7 +153,49 @@ impl Check for Configured<'_> {
     }
 
     fn route(&self, subject: &Identity) -> Option<Arc<Route>> {
-        Some(self.lookup.borrow_mut().route(subject))
+        Some(self.route_of(subject))
+    }
+
+    fn probe(&self, subjects: &[Resource], now: i64) -> Probe {
+        let resource = subjects[0].value;
+        match self.script_for(resource) {
+            Ok(script) => script.probe(resource, now),
+            Err(_) => Probe::of(&self.run(subjects, Options::at(now).explained()), resource),
+        }
+    }
+
+    fn literals(&self, subject: &Value) -> Literals {
+        let script = self.script_for(subject);
+        script.map_or_else(|_| Literals::default(), |script| script.literals.clone())
+    }
+
+    fn entries(&self) -> Vec<(String, String)> {
+        let lookup = self.lookup.borrow();
+        let entries = lookup.config.entries.iter();
+        let entries = entries.filter_map(|entry| {
+            let text = format!("{} {}", entry.open_libs(), entry.script()?.text());
+            Some((entry.key.clone(), text))
+        });
+        entries.collect()
+    }
+
+    fn entry_for(&self, subject: &Value) -> Result<Option<String>, Diagnostic> {
+        let key = key_of(&self.route_of(&Identity::of(subject)))?.to_owned();
+        runs_for(subject).map(|()| Some(key))
+    }
+
+    fn tester(&self, plan: Plan) -> Option<Box<dyn Tester + '_>> {
+        Some(Box::new(EntryTester::new(self, plan)))
+    }
+}
+
+/// A kind that has this very key, even if the key is a pattern.
+fn kind_of(key: &str) -> Identity {
+    let (group, kind) = key.rsplit_once('/').unwrap_or(("", key));
+    Identity {
+        group: group.into(),
+        kind: kind.into(),
+        ..Identity::default()
     }
 }
 

@@ -3,6 +3,8 @@
 mod assist;
 mod bare;
 mod configured;
+mod entry;
+mod place;
 mod tester;
 
 use std::path::Path;
@@ -15,7 +17,7 @@ use healthpad_check::{
 };
 use healthpad_manifest::{Diagnostic, Resource};
 
-use crate::{Assessment, SCRIPT_FILE};
+use crate::{Assessment, HealthScript, SCRIPT_FILE};
 pub use bare::BareScript;
 use configured::Configured;
 
@@ -84,6 +86,11 @@ impl System for ArgoCd {
     fn hover(&self, script: &str, offset: usize, samples: &Samples) -> Option<Hover> {
         assist::hover(script, offset, samples)
     }
+}
+
+/// Whether a text is Lua, with something to run.
+pub fn is_script(text: &str) -> bool {
+    HealthScript::new(text).is_ok_and(|script| script.script().is_some())
 }
 
 fn report(assessment: Assessment, subject: Resource) -> Report {

@@ -2,12 +2,16 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use healthpad_check::suite::{Caveat, Plan, Tested, Tester};
-use healthpad_check::{Coverage, Files};
+use healthpad_check::{Coverage, Files, Outcome};
 use healthpad_lua::trace::Trace;
 use healthpad_manifest::{Diagnostic, Identity, Resource, TextFile, first_document};
+use serde_json::Value;
 
+use super::configured::Configured;
+use super::entry::{EntryScript, key_of};
 use crate::{Assessment, HealthScript, SCRIPT_FILE, Settings, coverage, deletion, script_for};
 
 /// A fixture's group and kind choose its script among the folders around the suite's.
@@ -52,36 +56,113 @@ impl Tester for TreeTester<'_> {
             .as_ref()
             .map_err(|error| error.clone().in_file(&file))?;
 
-        let run = |open_libs, now| script.run(resource, Settings { open_libs, now });
-        let assessment = match &mut self.traced {
-            Some(traced) if file == self.folder.join(SCRIPT_FILE) => {
-                let open_libs = true;
-                let (assessment, trace) = script.run_traced(resource, Settings { open_libs, now });
-                traced.push((assessment.clone(), trace));
-                assessment
-            }
-            _ => run(true, now),
+        let is_own = file == self.folder.join(SCRIPT_FILE);
+        let traced = self.traced.as_mut().filter(|_| is_own);
+        let closed = Settings {
+            open_libs: false,
+            now,
         };
-        let verdict = assessment.result.as_ref().ok();
-        let depends_on_clock = assessment.read_clock
-            && now != self.real_time
-            && run(true, self.real_time).result.as_ref().ok() != verdict;
-        let needs_open_libs = verdict.is_some() && run(false, now).result.is_err();
-        let caveats = [
-            deletion::pending(resource).map(|_| Caveat::PendingDeletion),
-            depends_on_clock.then_some(Caveat::DependsOnClock),
-            needs_open_libs.then_some(Caveat::NeedsOpenLibs),
-        ];
-        Ok(Tested {
-            report: super::report(assessment, Resource::bare(resource)),
-            check_file: Some(file.to_string_lossy().into()),
-            caveats: caveats.into_iter().flatten().collect(),
-        })
+        let open = Settings {
+            open_libs: true,
+            now,
+        };
+        let mut tested = run(script, resource, open, self.real_time, traced);
+        if tested.report.outcome.verdict().is_some() && script.run(resource, closed).result.is_err()
+        {
+            tested.caveats.push(Caveat::NeedsOpenLibs);
+        }
+        tested.check_file = Some(file.to_string_lossy().into());
+        Ok(tested)
     }
 
     fn coverage(&self) -> Option<Coverage> {
         let runs = self.traced.as_ref()?;
         let source = self.files.read(&self.folder.join(SCRIPT_FILE)).ok()?;
         coverage::of(&HealthScript::new(&source).ok()?, runs)
+    }
+}
+
+/// A fixture's group and kind choose its script among a configuration's, with its own `useOpenLibs`.
+pub struct EntryTester<'a, 'c> {
+    check: &'a Configured<'c>,
+    real_time: i64,
+    /// The first that ran, whose coverage is counted.
+    first: Option<Rc<EntryScript>>,
+    traced: Option<Vec<(Assessment, Trace)>>,
+}
+
+impl<'a, 'c> EntryTester<'a, 'c> {
+    pub fn new(check: &'a Configured<'c>, plan: Plan) -> Self {
+        EntryTester {
+            check,
+            real_time: plan.now,
+            first: None,
+            traced: plan.counts_coverage.then(Vec::new),
+        }
+    }
+}
+
+impl Tester for EntryTester<'_, '_> {
+    fn test(&mut self, fixture: &TextFile, now: i64) -> Result<Tested, Diagnostic> {
+        let document =
+            first_document(fixture.text()).map_err(|error| error.in_file(fixture.name()))?;
+        let resource = document.value();
+        let entry = match key_of(&self.check.route_of(&Identity::of(resource))) {
+            Ok(key) => self.check.script(key)?,
+            Err(cause) => return Ok(Tested::unchecked(&cause)),
+        };
+        let is_first = Rc::ptr_eq(self.first.get_or_insert(entry.clone()), &entry);
+        let traced = self.traced.as_mut().filter(|_| is_first);
+        let settings = entry.settings(now);
+        let mut tested = run(&entry.script, resource, settings, self.real_time, traced);
+        if let Outcome::ScriptError(error) = &mut tested.report.outcome {
+            entry.places.error(error);
+            tested
+                .caveats
+                .extend(error.needs_open_libs.then_some(Caveat::NeedsOpenLibs));
+        }
+        let home = &entry.places.script;
+        Ok(Tested {
+            check_file: Some(home.file_name().into()),
+            entry: Some((home.text().into(), entry.open_libs)),
+            ..tested
+        })
+    }
+
+    fn coverage(&self) -> Option<Coverage> {
+        let entry = self.first.as_ref()?;
+        let mut coverage = coverage::of(&entry.script, self.traced.as_ref()?)?;
+        entry.places.coverage(&mut coverage);
+        Some(coverage)
+    }
+}
+
+/// Even on a resource that is being deleted. The run is added to `traced`, if that is given.
+fn run(
+    script: &HealthScript,
+    resource: &Value,
+    settings: Settings,
+    real_time: i64,
+    traced: Option<&mut Vec<(Assessment, Trace)>>,
+) -> Tested {
+    let assessment = match traced {
+        Some(traced) => {
+            let (assessment, trace) = script.run_traced(resource, settings);
+            traced.push((assessment.clone(), trace));
+            assessment
+        }
+        None => script.run(resource, settings),
+    };
+    let at = |now| script.run(resource, Settings { now, ..settings }).result;
+    let depends_on_clock = assessment.read_clock
+        && settings.now != real_time
+        && at(real_time).as_ref().ok() != assessment.result.as_ref().ok();
+    let caveats = [
+        deletion::pending(resource).map(|_| Caveat::PendingDeletion),
+        depends_on_clock.then_some(Caveat::DependsOnClock),
+    ];
+    Tested {
+        caveats: caveats.into_iter().flatten().collect(),
+        ..Tested::of(super::report(assessment, Resource::bare(resource)))
     }
 }

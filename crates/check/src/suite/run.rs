@@ -1,12 +1,13 @@
 //! The one runner of suites, for every system, the page and the command.
 
 use std::path::Path;
+use std::rc::Rc;
 
 use healthpad_manifest::Diagnostic;
 use healthpad_manifest::prose::counted;
 
-use super::{Case, Caveat, Tested};
-use crate::{Coverage, Files, System, join};
+use super::{Case, Caveat, PlainTester, Tested, Tester};
+use crate::{Check, Coverage, Files, System, SystemInfo, join};
 
 pub const NOT_RUN: &str = "Not run, because the cases before it ran out of time.";
 
@@ -21,7 +22,7 @@ pub struct Plan {
 
 pub struct SuiteRun {
     pub cases: Vec<CaseRun>,
-    /// What the cases reach of the folder's own check, if that was counted.
+    /// What the cases reach of the folder's own check, or else of the first case's, if that was counted.
     pub coverage: Option<Coverage>,
 }
 
@@ -42,7 +43,32 @@ impl SuiteRun {
         cases: Vec<Case>,
         plan: Plan,
     ) -> Result<SuiteRun, Diagnostic> {
-        let mut tester = system.tester(files, folder, plan)?;
+        let tester = system.tester(files, folder, plan)?;
+        Ok(SuiteRun::by(tester, (files, folder), cases, plan))
+    }
+
+    /// The same against a check from elsewhere. The folder needs none of its own.
+    pub fn against(
+        (system, check): (&'static SystemInfo, &Rc<dyn Check + '_>),
+        folder: (&dyn Files, &Path),
+        cases: Vec<Case>,
+        plan: Plan,
+    ) -> SuiteRun {
+        let plain = || Box::new(PlainTester::deployed(system, check.clone())) as _;
+        SuiteRun::by(
+            check.tester(plan).unwrap_or_else(plain),
+            folder,
+            cases,
+            plan,
+        )
+    }
+
+    fn by(
+        mut tester: Box<dyn Tester + '_>,
+        (files, folder): (&dyn Files, &Path),
+        cases: Vec<Case>,
+        plan: Plan,
+    ) -> SuiteRun {
         let mut stopped = 0;
         let mut test = |case: &Case| {
             if plan.patience == Some(stopped) {
@@ -57,10 +83,10 @@ impl SuiteRun {
             result: test(&case),
             case,
         };
-        Ok(SuiteRun {
+        SuiteRun {
             cases: cases.into_iter().map(run).collect(),
             coverage: tester.coverage(),
-        })
+        }
     }
 
     /// Says so if the check passes here only because tests run with the libraries open.

@@ -1,6 +1,7 @@
 //! How a system runs one case.
 
 use std::path::Path;
+use std::rc::Rc;
 
 use healthpad_manifest::{Diagnostic, TextFile};
 
@@ -22,6 +23,8 @@ pub struct Tested {
     pub report: Report,
     /// The file of the check that ran, where the fixture's kind chooses among several.
     pub check_file: Option<String>,
+    /// If that file is a configuration, the script in it and its `useOpenLibs`.
+    pub entry: Option<(String, bool)>,
     pub caveats: Vec<Caveat>,
 }
 
@@ -43,8 +46,14 @@ impl Tested {
         Tested {
             report,
             check_file: None,
+            entry: None,
             caveats: Vec::new(),
         }
+    }
+
+    /// A case that fails because a configuration has no check for it.
+    pub fn unchecked(cause: &Diagnostic) -> Tested {
+        Tested::of(Report::new(Outcome::NoCheck(cause.in_full())))
     }
 
     /// What a case could expect, or why there is nothing. An error within a verdict is something.
@@ -85,12 +94,26 @@ impl Tested {
 /// For a system without a test runner of its own: the folder's check, on each fixture's first resource.
 pub(crate) struct PlainTester<'a> {
     system: &'static SystemInfo,
-    check: Box<dyn Check + 'a>,
+    check: Rc<dyn Check + 'a>,
+    /// Whether a case fails that no entry of the check is for.
+    needs_entry: bool,
 }
 
 impl<'a> PlainTester<'a> {
-    pub fn new(system: &'static SystemInfo, check: Box<dyn Check + 'a>) -> Self {
-        PlainTester { system, check }
+    pub fn new(system: &'static SystemInfo, check: Rc<dyn Check + 'a>) -> Self {
+        PlainTester {
+            system,
+            check,
+            needs_entry: false,
+        }
+    }
+
+    /// For the check that will be deployed, in the place of the folder's own.
+    pub fn deployed(system: &'static SystemInfo, check: Rc<dyn Check + 'a>) -> Self {
+        PlainTester {
+            needs_entry: true,
+            ..PlainTester::new(system, check)
+        }
     }
 
     /// None if the system can do without, and the folder has none.
@@ -110,6 +133,11 @@ impl Tester for PlainTester<'_> {
     fn test(&mut self, fixture: &TextFile, now: i64) -> Result<Tested, Diagnostic> {
         let mut groups = subjects::of(self.system, &*self.check, fixture);
         let first = groups.next().expect("a file has subjects or an error");
+        if let (true, Some(Ok(resource))) = (self.needs_entry, first.first())
+            && let Err(cause) = self.check.entry_for(resource.value())
+        {
+            return Ok(Tested::unchecked(&cause));
+        }
         let report = subjects::judge(&*self.check, &first, fixture, Options::at(now));
         let is_hiding = self.system.features.hides_errors
             && report.outcome.verdict().map(|verdict| verdict.source) == Some(Source::Script);

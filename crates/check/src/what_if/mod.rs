@@ -26,6 +26,8 @@ pub(crate) use change::describe;
 pub(crate) use explore::{State, explore};
 pub(crate) use merge::file_name;
 
+pub const CUT: &str = "The search was cut at its limit, so more may be left to find.";
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WhatIf {
     /// The most likely first.

@@ -1,14 +1,15 @@
 //! What `--explain` prints.
 
 use healthpad_ide::explanation::{Condition, Explanation};
-use healthpad_ide::systems;
 use healthpad_ide::timeline::{Timeline, Turn};
+use healthpad_ide::{TextFile, systems};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
+use super::source;
 use crate::render::{self, block};
 
-pub fn for_people(explanation: &Explanation) -> String {
+pub fn for_people(explanation: &Explanation, script: Option<&TextFile>) -> String {
     let Explanation {
         sentence,
         consequence,
@@ -22,6 +23,7 @@ pub fn for_people(explanation: &Explanation) -> String {
     for remark in &explanation.remarks {
         text += &block("note: ", remark);
     }
+    text.extend(script.map(|file| source::for_people(file, explanation)));
     for condition in &explanation.conditions {
         text += &block(&format!("line {}: ", condition.line), &turns(condition));
     }

@@ -1,7 +1,8 @@
-//! `healthpad eval`: the health of each resource in a file, by one script or by the whole lookup.
+//! `healthpad eval`: the health of each resource in some files, by one script or by the whole lookup.
 
 mod explain;
 mod route;
+mod source;
 mod table;
 
 use std::collections::HashSet;
@@ -10,14 +11,16 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use healthpad_ide::table::{Health, Table};
 use healthpad_ide::{
-    Diagnostic, Form, Ide, Judged, Origin, Outcome, Report, Scope, Setup, Status, TextFile, systems,
+    Diagnostic, Form, Given, Ide, Judged, Origin, Outcome, Report, Scope, Setup, Status, TextFile,
+    systems,
 };
 use serde_json::{Value, json};
 
 use crate::args::Common;
 use crate::disk::{read_configuration, read_input};
+use crate::inputs::{MOST_DIAGNOSTICS, read_each, warn};
 use crate::render::{self, block};
-use crate::terminal::{Terminal, complain};
+use crate::terminal::Terminal;
 use crate::{Exit, catalog, json};
 
 pub const EXAMPLES: &str = "Examples:
@@ -25,19 +28,20 @@ pub const EXAMPLES: &str = "Examples:
   healthpad eval widget.yaml --config values.yaml --catalog ~/src/argo-cd
   kubectl get all -o yaml | healthpad eval -";
 
-/// Of a configuration's errors, and of its warnings. More would only hide the first.
-const MOST_DIAGNOSTICS: usize = 20;
-
 #[derive(clap::Args)]
 pub struct Args {
-    /// A YAML or JSON file, or - for standard input
-    resource: PathBuf,
-    /// The health.lua to run [default: the check that Argo CD's lookup finds]
+    /// YAML or JSON files, or - for standard input
+    #[arg(value_name = "RESOURCE", required = true)]
+    resources: Vec<PathBuf>,
+    /// The health.lua to run, or a configuration [default: the check that Argo CD's lookup finds]
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
     /// An argocd-cm, or Helm values or any other file that holds its keys
     #[arg(long, value_name = "FILE")]
     config: Vec<PathBuf>,
+    /// The configuration's check to run, or for --script to replace [default: by the resources]
+    #[arg(long, value_name = "GROUP/KIND")]
+    key: Option<String>,
     /// Argo CD's bundled checks: a checkout, a folder of checks, or a catalogue file
     #[arg(long, value_name = "PATH")]
     catalog: Option<PathBuf>,
@@ -62,28 +66,27 @@ fn status() -> impl TypedValueParser<Value = Status> {
 }
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
-    let is_bare = args.script.is_some() && args.config.is_empty() && args.catalog.is_none();
-    let setup = Setup {
+    let ide = Ide::whole();
+    let setup = ide.setup(Given {
+        system: Some(systems::default()),
         configuration: read_configuration(&args.config)?,
         bundled: args.catalog.as_deref().map(catalog::open).transpose()?,
         check: args.script.as_deref().map(read_input).transpose()?,
-        scope: if is_bare {
-            Scope::Everything
-        } else {
-            Scope::LikelyKind
-        },
-        open_libs: args.open_libs.then_some(true),
-        ..Setup::bare(systems::default(), None, args.common.now())
-    };
-    let file = read_input(&args.resource)?;
-    let (diagnostics, verdicts) = Ide::whole().judge(&setup, &file, args.explain, Form::Lines)?;
-    let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|it| it.is_error());
+        key: args.key.clone(),
+        open_libs: args.open_libs,
+        now: args.common.now(),
+    })?;
+    let is_bare = setup.scope == Scope::Everything;
+    let (files, unread) = read_each(&args.resources, terminal);
+    let (diagnostics, verdicts) = ide.judge_files(&setup, &files, args.explain, Form::Lines)?;
+    let (errors, warnings): (Vec<_>, Vec<_>) =
+        diagnostics.into_iter().partition(|it| it.is_error());
     let most_errors = if terminal.is_json {
         1
     } else {
         MOST_DIAGNOSTICS
     };
-    let errors = errors.into_iter().take(most_errors);
+    let errors = errors.iter().take(most_errors);
     if let Some(exit) = errors.map(|error| terminal.refuse(error)).max() {
         return Ok(exit);
     }
@@ -94,11 +97,12 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     let (mut rows, mut notes, mut kinds) = (Vec::new(), String::new(), HashSet::new());
     let verdicts = first.into_iter().chain(verdicts).map(Ok);
     let exit = terminal.each(verdicts, |mut judged, terminal| {
-        rows.extend(is_table.then(|| judged.row()));
+        let input = (args.resources.len() > 1).then(|| judged.file.name().to_owned());
+        rows.extend(is_table.then(|| table::row(&judged, input.as_deref())));
         if let Outcome::Refused(cause) = judged.report.outcome {
             return Err(cause);
         }
-        let script = place_error(&mut judged.report, &setup, args);
+        let script = script_file(&mut judged.report, &setup, args);
         let Report {
             outcome,
             provenance,
@@ -109,8 +113,8 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
             .filter(|&status| outcome.status() != Some(status));
         if !is_table || args.explain {
             terminal.show(
-                || for_programs(&judged, script.as_ref()),
-                || for_people(&judged, script.as_ref(), file.name(), missed),
+                || for_programs(&judged, script.as_ref(), input.as_deref()),
+                || for_people(&judged, script.as_ref(), input.as_deref(), missed),
             );
         } else if let Some(found) = provenance
             .as_ref()
@@ -124,29 +128,26 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     if is_table {
         terminal.print((table::for_people(&Table::of(rows), args.expect) + &notes).trim_end());
     }
-    if !terminal.is_json {
-        for warning in warnings.into_iter().take(MOST_DIAGNOSTICS) {
-            complain(block("warning: ", &render::placed(warning)).trim());
-        }
-    }
-    Ok(exit)
+    warn(&warnings, terminal);
+    Ok(exit.max(unread))
 }
 
-/// Moves a script's error to its place in the file that holds the script, and gives that file under
-/// the name by which the user would look for it.
-fn place_error(report: &mut Report, setup: &Setup, args: &Args) -> Option<TextFile> {
-    let Some(provenance) = &report.provenance else {
+/// The file that holds the script, under the name by which the user would look for it. Moves a
+/// script's error to its place there.
+fn script_file(report: &mut Report, setup: &Setup, args: &Args) -> Option<TextFile> {
+    let Some(provenance) = report.provenance.as_ref().filter(|found| !found.is_own) else {
         return setup.check.clone();
     };
-    let (Outcome::ScriptError(error), Some(failure)) = (&mut report.outcome, &provenance.failure)
-    else {
-        return None;
+    let name = match (&mut report.outcome, &provenance.failure) {
+        (Outcome::ScriptError(error), Some(failure)) => {
+            (error.line, error.span) = (failure.line(), failure.span());
+            // For a script within a configuration, `useOpenLibs` is set there.
+            error.needs_open_libs &= failure.file.ends_with(".lua");
+            &failure.file
+        }
+        _ => &report.explanation.as_ref()?.file,
     };
-    (error.line, error.span) = (failure.line(), failure.span());
-    // For a script within a configuration, `useOpenLibs` is set there.
-    error.needs_open_libs &= failure.file.ends_with(".lua")
-        || setup.check.as_ref().map(TextFile::name) == Some(&failure.file);
-    let file = setup.text_of(&failure.file)?;
+    let file = setup.text_of(Some(name).filter(|name| !name.is_empty())?)?;
     Some(match (&args.catalog, provenance.route.winner()?.origin) {
         (Some(catalog), Origin::Bundled) => {
             TextFile::new(catalog::name_of(catalog, file.name().as_ref()), file.text())
@@ -155,11 +156,13 @@ fn place_error(report: &mut Report, setup: &Setup, args: &Args) -> Option<TextFi
     })
 }
 
+/// `input` is the resource's file, if several were given.
 fn for_programs(
     Judged {
         report, timeline, ..
     }: &Judged,
     script: Option<&TextFile>,
+    input: Option<&str>,
 ) -> Value {
     let run = report.outcome.status().map(|_| {
         json!({ "notice": report.notice, "output": report.output, "readClock": report.read_clock })
@@ -169,11 +172,16 @@ fn for_programs(
     json::merge([
         json::outcome(&report.outcome),
         json!({ "subject": report.subject }),
+        input.map(|input| json!({ "input": input })).into(),
         run.into(),
         report
             .explanation
             .as_ref()
             .map(explain::for_programs)
+            .into(),
+        script
+            .zip(report.explanation.as_ref())
+            .map(|(file, why)| source::for_programs(file, why))
             .into(),
         failed_at
             .map(|_| json!({ "file": script.map(TextFile::name) }))
@@ -183,13 +191,16 @@ fn for_programs(
     ])
 }
 
-/// An error without a `script` is a built-in check's, and is about `resource_file`.
+/// An error without a `script` is a built-in check's, and is about the resource's file.
 fn for_people(
     Judged {
-        report, timeline, ..
+        file,
+        report,
+        timeline,
+        ..
     }: &Judged,
     script: Option<&TextFile>,
-    resource_file: &str,
+    input: Option<&str>,
     missed: Option<Status>,
 ) -> String {
     let health = Health::of(report);
@@ -198,9 +209,10 @@ fn for_people(
         (Outcome::ScriptError(error), Some(file)) => {
             render::script_error(error, file.name(), file.text())
         }
-        (Outcome::ScriptError(error), None) => render::script_error(error, resource_file, ""),
+        (Outcome::ScriptError(error), None) => render::script_error(error, file.name(), ""),
         (outcome, _) => block("", outcome.message()),
     };
+    text += &block("input: ", input.unwrap_or_default());
     if health == Health::NotConsulted {
         text += &block("help: ", table::CATALOG_HELP);
     }
@@ -210,7 +222,12 @@ fn for_people(
             .chain(&report.notice)
             .map(|note| block("note: ", note)),
     );
-    text.extend(report.explanation.as_ref().map(explain::for_people));
+    text.extend(
+        report
+            .explanation
+            .as_ref()
+            .map(|why| explain::for_people(why, script)),
+    );
     text += &block("print: ", &report.output);
     text.extend(
         report

@@ -1,7 +1,7 @@
 //! Many resources at a glance, for people.
 
-use healthpad_ide::Status;
 use healthpad_ide::table::{Health, Row, Table};
+use healthpad_ide::{Judged, Status};
 use unicode_width::UnicodeWidthStr;
 
 use crate::render::{self, BAD, FAINT, block, bold, harmless, paint};
@@ -28,6 +28,17 @@ pub fn for_people(table: &Table, expected: Option<Status>) -> String {
         }
     }
     text
+}
+
+/// `input` is the resource's file, if several were given.
+pub fn row(judged: &Judged, input: Option<&str>) -> Row {
+    let mut row = judged.row();
+    row.subject = match input {
+        Some(file) if row.subject.is_empty() => format!("{file}:{}", row.line),
+        Some(file) => format!("{} ({file})", row.subject),
+        None => row.subject,
+    };
+    row
 }
 
 pub fn health(health: Health) -> String {

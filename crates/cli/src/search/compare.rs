@@ -3,23 +3,26 @@
 use std::path::{Path, PathBuf};
 
 use healthpad_ide::compare::{Comparison, Difference};
-use healthpad_ide::{Diagnostic, Ide, Setup, systems};
+use healthpad_ide::prose::counted;
+use healthpad_ide::{Diagnostic, Given, Ide, Setup, systems};
 use serde_json::{Value, json};
 
-use super::{CUT, Options, conclusion_for_people, conclusion_for_programs, counted, read_schemas};
+use super::{Options, conclusion_for_people, conclusion_for_programs, headline, read_schemas};
 use crate::Exit;
-use crate::disk::read_input;
-use crate::render::{BAD, FAINT, GOOD, block, bold, harmless, paint};
+use crate::disk::{read_configuration, read_input};
+use crate::inputs::warn;
+use crate::render::{FAINT, block, bold, harmless, paint};
 use crate::terminal::Terminal;
 
-pub const EXAMPLE: &str = "Example:
+pub const EXAMPLE: &str = "Examples:
   git show main:health.lua | healthpad compare - health.lua testdata/*.yaml
+  git show main:values.yaml | healthpad compare - values.yaml live.yaml
 
-Exits with 1 on a difference, and with 2 on input that cannot be read.";
+Exits with 1 on a difference, and with 2 on input that cannot be read or if no resource gets a verdict.";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The check before the change, or the id of a system that needs no file
+    /// The check or configuration before the change, or the id of a system that needs no file
     #[arg(value_name = "OLD")]
     old: PathBuf,
     /// The check after it
@@ -37,18 +40,29 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     let schemas = read_schemas(args.options.crd.as_deref())?;
     let files = args.resources.iter().map(|path| read_input(path));
     let files = files.collect::<Result<Vec<_>, _>>()?;
-    let comparison = Ide::whole().compare_files([&before, &after], &files, &schemas)?;
+    let (warnings, comparison) = Ide::whole().compare_files([&before, &after], &files, &schemas)?;
     terminal.show(|| for_programs(&comparison), || for_people(&comparison));
-    Ok(Exit::failure_if(!comparison.differences.is_empty()))
+    warn(&warnings, terminal);
+    Ok(match comparison.differences.len() {
+        0 if comparison.judged == 0 => Exit::BadInput,
+        count => Exit::failure_if(count > 0),
+    })
 }
 
 /// A system's id stands for that system without a check, unless a file has this name.
 fn side(path: &Path, Args { options, .. }: &Args) -> Result<Setup, Diagnostic> {
     let system = path.to_str().and_then(systems::find);
-    match system.filter(|_| !path.is_file()) {
-        Some(system) => options.setup(Some(system), None),
-        None => options.setup(options.system, Some(read_input(path)?)),
+    let system = system.filter(|_| !path.is_file());
+    let mut given = Given {
+        system,
+        ..Given::default()
+    };
+    match system {
+        Some(_) => {}
+        None if path.is_dir() => given.configuration = read_configuration(&[path.into()])?,
+        None => given.check = Some(read_input(path)?),
     }
+    options.setup(given)
 }
 
 fn for_programs(comparison: &Comparison) -> Value {
@@ -68,6 +82,8 @@ fn for_programs(comparison: &Comparison) -> Value {
         "differences": Value::from_iter(comparison.differences.iter().map(difference)),
         "states": comparison.states,
         "cut": comparison.is_cut,
+        "conclusive": comparison.is_conclusive(),
+        "notes": comparison.gaps(),
     })
 }
 
@@ -93,15 +109,11 @@ fn for_people(comparison: &Comparison) -> String {
         }
         text += "\n\n";
     }
-    let style = if comparison.differences.is_empty() {
-        GOOD
-    } else {
-        BAD
-    };
-    text += &paint(style, &counted(comparison.differences.len(), "difference"));
+    let count = comparison.differences.len();
+    text += &headline(count, "difference", comparison.is_conclusive());
     text += &format!(
-        " in {}, given and derived\n",
+        " {}, given and derived\n",
         counted(comparison.states, "input")
     );
-    text + &block("note: ", if comparison.is_cut { CUT } else { "" })
+    text + &block("note: ", &comparison.gaps().join("\n"))
 }

@@ -8,22 +8,23 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use healthpad_ide::{
-    Conclusion, Diagnostic, Ide, Schemas, Setup, Stance, SystemInfo, TextFile, prose, systems,
+    Conclusion, Diagnostic, Given, Ide, Schemas, Setup, Stance, SystemInfo, prose, systems,
 };
 use serde_json::{Value, json};
 
 use crate::args::Common;
 use crate::disk::{fault, read_input};
-use crate::render::{self, BAD, FAINT, paint};
-
-const CUT: &str = "The search was cut at its limit, so more may be left to find.";
+use crate::render::{self, BAD, FAINT, GOOD, bold, paint};
 
 #[derive(clap::Args)]
 pub struct Options {
     /// Whose check it is [default: from the check's name or content]
     #[arg(long, value_name = "ID", value_parser = system())]
     system: Option<&'static SystemInfo>,
-    /// Open Lua's string, math and os libraries, as useOpenLibs does
+    /// The configuration's check to run on every resource [default: the one for each kind]
+    #[arg(long, value_name = "GROUP/KIND")]
+    key: Option<String>,
+    /// Open Lua's string, math and os libraries for a script. A configuration has its own useOpenLibs
     #[arg(long)]
     open_libs: bool,
     /// The resource's CustomResourceDefinition: it tells optional fields and their values
@@ -39,26 +40,19 @@ fn system() -> impl TypedValueParser<Value = &'static SystemInfo> {
 }
 
 impl Options {
-    fn setup(
-        &self,
-        system: Option<&'static SystemInfo>,
-        check: Option<TextFile>,
-    ) -> Result<Setup, Diagnostic> {
-        let system = system.or_else(|| Some(Ide::whole().system_of(check.as_ref()?)));
-        let system = system.unwrap_or(systems::default());
-        let name = system.name;
-        match &check {
-            None if system.needs_check() => Err(fault(
-                system.id,
-                format!("{name} needs a check. Name its file."),
-            )),
-            Some(file) if system.check.is_none() => {
-                Err(file.error(None, format!("{name} has fixed rules, and takes no check.")))
-            }
-            _ => Ok(Setup {
-                open_libs: self.open_libs.then_some(true),
-                ..Setup::bare(system, check, self.common.now())
-            }),
+    fn setup(&self, given: Given) -> Result<Setup, Diagnostic> {
+        let setup = Ide::whole().setup(Given {
+            system: given.system.or(self.system),
+            key: self.key.clone(),
+            open_libs: self.open_libs,
+            now: self.common.now(),
+            ..given
+        })?;
+        let SystemInfo { id, name, .. } = setup.system;
+        match setup.check.is_none() && setup.configuration.is_empty() && setup.system.needs_check()
+        {
+            true => Err(fault(id, format!("{name} needs a check. Name its file."))),
+            false => Ok(setup),
         }
     }
 }
@@ -74,6 +68,7 @@ fn conclusion_for_programs(conclusion: &Conclusion) -> Value {
     json!({
         "status": conclusion.status,
         "message": conclusion.message,
+        "file": conclusion.file,
         "line": conclusion.line,
         "error": (conclusion.stance == Stance::Crash).then_some(&conclusion.message),
     })
@@ -90,9 +85,11 @@ fn conclusion_for_people(conclusion: &Conclusion) -> String {
     format!("{status}  {}", paint(FAINT, &message))
 }
 
-fn counted(count: usize, noun: &str) -> String {
+/// Such as `2 findings in`. None are good news only after a look at everything.
+fn headline(count: usize, noun: &str, is_conclusive: bool) -> String {
     match count {
-        0 => format!("No {noun}s"),
-        _ => prose::counted(count, noun),
+        0 if is_conclusive => paint(GOOD, &format!("No {noun}s")) + " in",
+        0 => bold("Inconclusive") + " after",
+        _ => paint(BAD, &prose::counted(count, noun)) + " in",
     }
 }

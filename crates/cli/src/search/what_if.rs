@@ -2,56 +2,101 @@
 
 use std::path::PathBuf;
 
-use healthpad_ide::what_if::{Finding, WhatIf};
-use healthpad_ide::{Diagnostic, Ide, Identity};
+use healthpad_ide::prose::counted;
+use healthpad_ide::what_if::{CUT, Finding, WhatIf};
+use healthpad_ide::{Diagnostic, Given, Ide, Searched};
 use serde_json::{Value, json};
 
-use super::{CUT, Options, conclusion_for_people, conclusion_for_programs, counted, read_schemas};
-use crate::disk::read_input;
-use crate::render::{BAD, FAINT, GOOD, block, bold, harmless, paint};
+use super::{Options, conclusion_for_people, conclusion_for_programs, headline, read_schemas};
+use crate::disk::{read_configuration, read_input};
+use crate::inputs::{read_each, warn};
+use crate::render::{BAD, FAINT, block, bold, harmless, paint};
 use crate::terminal::Terminal;
 use crate::{Exit, json};
 
 pub const EXAMPLE: &str = "Examples:
   kubectl get widget demo -o yaml | healthpad what-if - --script health.lua
+  healthpad what-if testdata/*.yaml --config values.yaml
   healthpad what-if certificate.yaml --check kustomization.yaml
 
-Exits with 1 on a finding, and with 2 on input that cannot be read.";
+Exits with 1 on a finding, and with 2 on input that cannot be read or if no resource has a check.";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A YAML or JSON file, or - for standard input
-    resource: PathBuf,
-    /// The health.lua, or another system's check, to try
+    /// YAML or JSON files, or - for standard input
+    #[arg(value_name = "RESOURCE", required = true)]
+    resources: Vec<PathBuf>,
+    /// The health.lua, the configuration or another system's check to try
     #[arg(
         long,
         visible_alias = "check",
         value_name = "FILE",
-        required_unless_present = "system"
+        required_unless_present_any = ["system", "config"]
     )]
     script: Option<PathBuf>,
+    /// An argocd-cm, or Helm values or any other file that holds its keys
+    #[arg(long, value_name = "FILE")]
+    config: Vec<PathBuf>,
     #[command(flatten)]
     pub options: Options,
 }
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
-    let check = args.script.as_deref().map(read_input).transpose()?;
-    let setup = args.options.setup(args.options.system, check)?;
+    let setup = args.options.setup(Given {
+        check: args.script.as_deref().map(read_input).transpose()?,
+        configuration: read_configuration(&args.config)?,
+        ..Given::default()
+    })?;
     let schemas = read_schemas(args.options.crd.as_deref())?;
-    let file = read_input(&args.resource)?;
-    // A check without a file of its own goes by the resource's.
-    let check = setup.check.as_ref().unwrap_or(&file).name();
-    let searches = Ide::whole().what_if_each(&setup, &file, &schemas)?;
-    Ok(terminal.each(searches, |(subject, found), terminal| {
-        terminal.show(
-            || for_programs(&found, &subject),
-            || for_people(&found, &subject, check),
-        );
-        Ok(Exit::failure_if(!found.findings.is_empty()))
-    }))
+    let (files, unread) = read_each(&args.resources, terminal);
+    let (warnings, searches) = Ide::whole().what_if_each(&setup, &files, &schemas)?;
+    let mut has_searched = false;
+    let exit = terminal.each(searches, |searched, terminal| {
+        let Searched {
+            file,
+            subject,
+            found,
+        } = &searched;
+        let input = (args.resources.len() > 1).then(|| file.name());
+        let named = input.map(|input| format!(" ({input})")).unwrap_or_default();
+        let name = harmless((subject.to_string() + &named).trim());
+        let input = || Value::from(input.map(|input| json!({ "input": input })));
+        let context = || json::merge([json!({ "subject": subject }), input()]);
+        // A check without a file of its own goes by the resource's.
+        let check = setup.check.as_ref().unwrap_or(file).name();
+        match found {
+            Ok(found) => terminal.show(
+                || json::merge([for_programs(found), context()]),
+                || for_people(found, &name, check),
+            ),
+            Err(cause) => terminal.show(
+                || {
+                    json::merge([
+                        json!({ "none": true, "message": cause.in_full() }),
+                        context(),
+                    ])
+                },
+                || {
+                    format!(
+                        "{}  {name}\n{}",
+                        bold("Not searched"),
+                        block("", &cause.in_full())
+                    )
+                },
+            ),
+        }
+        has_searched |= found.is_ok();
+        let has_findings = found.as_ref().is_ok_and(|found| !found.findings.is_empty());
+        Ok(Exit::failure_if(has_findings))
+    });
+    warn(&warnings, terminal);
+    Ok(match has_searched {
+        true => exit.max(unread),
+        false => Exit::BadInput,
+    })
 }
 
-fn for_programs(found: &WhatIf, subject: &Identity) -> Value {
+fn for_programs(found: &WhatIf) -> Value {
     let finding = |finding: &Finding| {
         let cause = json!({ "kind": finding.kind, "change": finding.change });
         let more = json!({
@@ -67,13 +112,13 @@ fn for_programs(found: &WhatIf, subject: &Identity) -> Value {
         "findings": Value::from_iter(found.findings.iter().map(finding)),
         "states": found.states,
         "cut": found.is_cut,
-        "subject": subject,
     })
 }
 
-fn for_people(found: &WhatIf, subject: &Identity, check: &str) -> String {
+fn for_people(found: &WhatIf, subject: &str, check: &str) -> String {
     let mut text = String::new();
     for finding in &found.findings {
+        let check = finding.conclusion.file.as_deref().unwrap_or(check);
         let line = finding.conclusion.line.map(|line| format!(":{line}"));
         text += &format!(
             "{} {}  {}\n",
@@ -88,12 +133,10 @@ fn for_people(found: &WhatIf, subject: &Identity, check: &str) -> String {
         text += &format!("  {}\n", conclusion_for_people(&finding.conclusion));
         text += &(block("help: ", &finding.advice) + "\n");
     }
-    let style = if found.findings.is_empty() { GOOD } else { BAD };
-    text += &paint(style, &counted(found.findings.len(), "finding"));
-    text += &format!(" in {}", counted(found.states, "state"));
-    let subject = subject.to_string();
+    text += &headline(found.findings.len(), "finding", !found.is_cut);
+    text += &format!(" {}", counted(found.states, "state"));
     if !subject.is_empty() {
-        text += &format!(" of {}", harmless(&subject));
+        text += &format!(" of {subject}");
     }
     text + "\n" + &block("note: ", if found.is_cut { CUT } else { "" })
 }

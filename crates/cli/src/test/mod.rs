@@ -15,12 +15,14 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::builder::FalseyValueParser;
-use healthpad_ide::{Diagnostic, STACK_BYTES};
+use healthpad_ide::suites::Deployed;
+use healthpad_ide::{Diagnostic, Ide, STACK_BYTES, SystemInfo};
 use rayon::prelude::*;
 
 use crate::Exit;
 use crate::args::Common;
-use crate::disk::{fault, write_atomically};
+use crate::disk::{fault, read_configuration, write_atomically};
+use crate::inputs::warn;
 use crate::link::Site;
 use crate::terminal::Terminal;
 use find::SuiteFile;
@@ -28,6 +30,7 @@ use report::{SuiteReport, Totals};
 
 pub const EXAMPLES: &str = "Examples:
   healthpad test resource_customizations --coverage --junit report.xml
+  healthpad test checks --config values.yaml
   healthpad test . --filter degraded --watch";
 
 #[derive(clap::Args)]
@@ -35,6 +38,9 @@ pub struct Args {
     /// Folders to search for suites, or such files
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
+    /// Test the checks in this argocd-cm, Helm values or Flux file, and not each folder's own
+    #[arg(long, value_name = "FILE")]
+    config: Vec<PathBuf>,
     /// Run only the cases with this text in their folder or name
     #[arg(long, value_name = "TEXT")]
     filter: Option<String>,
@@ -83,7 +89,8 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Exit {
 }
 
 fn run_once(args: &Args, terminal: &mut Terminal) -> Exit {
-    let reports = run_suites(args);
+    let reports = run_suites(args, terminal);
+    let reports = reports.unwrap_or_else(|error| vec![SuiteReport::unreadable(&error)]);
     for report in &reports {
         show::suite(report, args, terminal);
     }
@@ -105,7 +112,7 @@ fn run_once(args: &Args, terminal: &mut Terminal) -> Exit {
 }
 
 /// In the order in which they were found, whichever ends first. Never empty.
-fn run_suites(args: &Args) -> Vec<SuiteReport> {
+fn run_suites(args: &Args, terminal: &Terminal) -> Result<Vec<SuiteReport>, Diagnostic> {
     let mut seen = HashSet::new();
     let mut found: Vec<_> = args
         .paths
@@ -119,14 +126,38 @@ fn run_suites(args: &Args) -> Vec<SuiteReport> {
             .is_none_or(|suite| seen.insert(suite.path()))
     });
 
-    let now = args.common.now();
-    let run = |found: &Result<SuiteFile, Diagnostic>| match found {
-        Ok(file) => suite::report(file, args, now),
+    let (ide, now) = (Ide::whole(), args.common.now());
+    let setups = ide.setups(&read_configuration(&args.config)?, now)?;
+    let deployed = setups.iter().map(|setup| ide.deployed(setup));
+    let deployed = deployed.collect::<Result<Vec<_>, _>>()?;
+    for checks in &deployed {
+        warn(&checks.warnings, terminal);
+    }
+    let run = |found: &Result<SuiteFile, Diagnostic>, deployed: &[Deployed]| match found {
+        Ok(file) => suite::report(file, deployed, args, now),
         Err(error) => SuiteReport::unreadable(error),
     };
-    let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
-    let threads = threads.build().expect("threads can be started");
-    let mut reports: Vec<_> = threads.install(|| found.par_iter().map(run).collect());
+    let mut reports: Vec<_> = if deployed.is_empty() {
+        let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
+        let threads = threads.build().expect("threads can be started");
+        threads.install(|| found.par_iter().map(|found| run(found, &[])).collect())
+    } else {
+        // Threads cannot share a configuration, and reading it again costs more than they save.
+        found.iter().map(|found| run(found, &deployed)).collect()
+    };
+    let is_used = |checks: &&Deployed| {
+        found
+            .iter()
+            .flatten()
+            .any(|suite| checks.covers(suite.kind))
+    };
+    if let Some(idle) = deployed.iter().find(|checks| !is_used(checks)) {
+        let SystemInfo {
+            name, suite_file, ..
+        } = idle.setup.system;
+        let message = format!("There is no {suite_file} to test the checks for {name} with.");
+        reports.push(SuiteReport::unreadable(&fault("--config", message)));
+    }
 
     reports.retain(|report| !report.cases.is_empty() || report.error.is_some());
     if reports.is_empty() {
@@ -134,5 +165,5 @@ fn run_suites(args: &Args) -> Vec<SuiteReport> {
         let message = format!("No case has `{filter}` in its folder or name.");
         reports.push(SuiteReport::unreadable(&fault("--filter", message)));
     }
-    reports
+    Ok(reports)
 }

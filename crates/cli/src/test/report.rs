@@ -3,6 +3,7 @@
 use healthpad_ide::{Coverage, Diagnostic};
 use serde_json::Value;
 
+use crate::disk::source_of;
 use crate::{Exit, json, render};
 
 #[derive(Default)]
@@ -53,7 +54,7 @@ impl SuiteReport {
     pub fn unreadable(error: &Diagnostic) -> Self {
         SuiteReport {
             name: error.file.clone(),
-            error: Some(InputError::new(error, "")),
+            error: Some(InputError::new(error, source_of(error).text())),
             ..SuiteReport::default()
         }
     }

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use healthpad_ide::suites::{self, ActionCase, ActionTested, CaseRun, Kind};
+use healthpad_ide::suites::{self, ActionCase, ActionTested, CaseRun, Deployed, Kind};
 use healthpad_ide::{
-    Caveat, Diagnostic, Expected, Files, Ide, Outcome, Plan, SystemInfo, Tested, TextFile, systems,
+    Caveat, Diagnostic, Expected, Files, Ide, Outcome, Plan, ScriptError, SystemInfo, Tested,
+    TextFile, systems,
 };
 use serde_json::{Value, json};
 
@@ -16,14 +17,16 @@ use crate::render::{self, block};
 use crate::{actions, json};
 
 /// `now` is the clock of the cases that have none, in Unix seconds.
-pub fn report(file: &SuiteFile, args: &Args, now: i64) -> SuiteReport {
+pub fn report(file: &SuiteFile, all: &[Deployed], args: &Args, now: i64) -> SuiteReport {
     let mut report = SuiteReport {
         name: file.shown.to_string_lossy().into_owned(),
         ..SuiteReport::default()
     };
+    let deployed = all.iter().find(|checks| checks.covers(file.kind));
     let done = match file.kind {
         Kind::Health(system) => HealthSuite {
             system,
+            deployed,
             file,
             args,
             now,
@@ -36,22 +39,32 @@ pub fn report(file: &SuiteFile, args: &Args, now: i64) -> SuiteReport {
             results.map(|results| report.cases.extend(results.into_iter().map(case)))
         }
     };
+    if deployed.is_none() && !all.is_empty() {
+        report.warnings.push(Mark {
+            file: file.name_of(file.path()),
+            line: None,
+            text: "--config does not apply to this suite, which ran against its own folder.".into(),
+        });
+    }
     report.error = done.err().map(|error| file.input_error(&error));
     report
 }
 
-struct HealthSuite<'a> {
+struct HealthSuite<'a, 'c> {
     system: &'static SystemInfo,
+    /// What runs in the place of the folder's own check.
+    deployed: Option<&'a Deployed<'c>>,
     file: &'a SuiteFile,
     args: &'a Args,
     now: i64,
 }
 
-impl HealthSuite<'_> {
+impl HealthSuite<'_, '_> {
     /// A suite that cannot be updated fails with its cases in the report.
     fn run(&self, report: &mut SuiteReport) -> Result<(), Diagnostic> {
         let HealthSuite {
             system,
+            deployed,
             file,
             args,
             now,
@@ -62,7 +75,10 @@ impl HealthSuite<'_> {
             patience: None,
         };
         let selects = |fixture: &str| args.selects(file, fixture);
-        let suite = Ide::whole().test(system, (&Disk, &file.real), plan, selects)?;
+        let suite = match deployed {
+            Some(deployed) => deployed.test((&Disk, &file.real), plan, selects)?,
+            None => Ide::whole().test(system, (&Disk, &file.real), plan, selects)?,
+        };
         let updated = args.update.then(|| suite.updated()).flatten();
         let written = updated.map_or(Ok(()), |text| rewrite(&file.path(), &text?));
 
@@ -75,7 +91,10 @@ impl HealthSuite<'_> {
             text: warning.message,
         };
         report.warnings = suite.warnings.into_iter().map(mark).collect();
-        report.coverage = suite.coverage.map(|coverage| (self.own_check(), coverage));
+        let mut tested = suite.cases.iter().flat_map(|run| &run.result);
+        let configuration = deployed.and_then(|_| tested.find_map(|it| it.check_file.clone()));
+        let script = configuration.unwrap_or_else(|| self.own_check());
+        report.coverage = suite.coverage.map(|coverage| (script, coverage));
         if system != systems::default() {
             report.name += &format!(" ({})", system.name);
         }
@@ -139,9 +158,16 @@ impl HealthSuite<'_> {
         let outcome = &tested.report.outcome;
         match (outcome, &tested.check_file, tested.actual()) {
             (Outcome::ScriptError(error), Some(script), _) => {
-                let source = Disk.read(script.as_ref()).unwrap_or_default();
+                let source = self.deployed.and_then(|it| it.setup.text_of(script));
+                let source = source.or_else(|| Disk.open(script.as_ref()).ok());
+                // No flag of `test` opens the libraries.
+                let error = ScriptError {
+                    needs_open_libs: false,
+                    ..error.clone()
+                };
                 (mark.file, mark.line) = (self.file.name_of(script), error.line);
-                mark.text += &render::script_error(error, &mark.file, &source);
+                mark.text +=
+                    &render::script_error(&error, &mark.file, source.unwrap_or_default().text());
             }
             (.., Ok(actual)) => {
                 mark.text += &show::health("actual", &actual.status, &actual.message)
@@ -176,8 +202,11 @@ impl HealthSuite<'_> {
         }
     }
 
-    /// None for files past a link's limits.
+    /// None for files past a link's limits, and where it would give a whole configuration away.
     fn link(&self, run: &CaseRun) -> Option<String> {
+        if self.deployed.is_some() && run.result.as_ref().ok()?.entry.is_none() {
+            return None;
+        }
         let workspace = suites::workspace_for(self.system, (&Disk, &self.file.real), run, self.now);
         self.args.site.link(&workspace?).ok()
     }
@@ -187,7 +216,7 @@ impl HealthSuite<'_> {
             .check_file
             .as_ref()
             .map(|file| self.file.name_of(file));
-        let other = script.filter(|script| *script != self.own_check());
+        let other = script.filter(|script| self.deployed.is_none() && *script != self.own_check());
         let elsewhere = other.map(|script| format!("is of a kind that {script} judges."));
         elsewhere.into_iter().chain(tested.notes())
     }

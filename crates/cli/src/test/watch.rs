@@ -36,7 +36,7 @@ fn stamps(args: &Args) -> Vec<(PathBuf, u64, Option<SystemTime>)> {
         true => Path::new(".").join(path).with_file_name(""),
         false => path.clone(),
     });
-    let folders: Vec<_> = folders.collect();
+    let folders: Vec<_> = folders.chain(args.config.iter().cloned()).collect();
     let entries = folders.iter().flat_map(|folder| walk(folder, |_| false));
     entries
         .filter_map(|entry| {

@@ -192,3 +192,21 @@ fn cel_checks_are_compared_in_their_systems_words() {
         ["Current", "InProgress"]
     );
 }
+
+#[test]
+fn a_search_that_was_cut_is_no_all_clear() {
+    let project = project();
+    project.write(
+        "health.lua",
+        "for i = 1, 600 do local _ = obj.spec and obj.spec['f' .. i] end return { status = 'Healthy' }",
+    );
+    for command in [
+        "what-if oven.yaml --script health.lua",
+        "compare health.lua health.lua oven.yaml",
+    ] {
+        let ran = project
+            .run(command)
+            .expect(0, &["Inconclusive after", "was cut"]);
+        assert!(!ran.stdout.contains("No "), "{}", ran.stdout);
+    }
+}

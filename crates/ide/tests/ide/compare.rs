@@ -68,3 +68,41 @@ fn an_error_that_only_moved_is_no_difference() {
         [""; 0]
     );
 }
+
+#[test]
+fn a_derived_difference_is_found_in_the_last_of_very_many_resources() {
+    let before = "local status = obj.status or {}
+if status.phase == 'Failed' and obj.spec.tier then return { status = 'Degraded' } end
+return { status = 'Progressing', message = obj.metadata.name }";
+    let one = |name: usize, spec| {
+        format!(
+            "{{kind: Oven, metadata: {{name: o{name}}}, spec: {spec}, status: {{phase: Ready}}}}\n---\n"
+        )
+    };
+    let dump = String::from_iter((0..5_000).map(|name| one(name, "{}"))) + &one(0, "{tier: gold}");
+    let mut workspace = workspace(&before.replace("Degraded", "Healthy"), &dump);
+    workspace.set_file(Workspace::BEFORE, before);
+    let comparison = ide().compare(&ask(&workspace)).unwrap();
+    let items = comparison
+        .differences
+        .iter()
+        .map(|found| found.item.as_ref().unwrap().0);
+    assert_eq!(Vec::from_iter(items), [5_000]);
+}
+
+#[test]
+fn resources_that_the_checks_cannot_tell_apart_are_searched_once() {
+    let states = |count| {
+        let one = |at| {
+            oven(&format!(
+                "spec: {{at: {at}}}\nstatus: {{phase: Ready}}\n---"
+            ))
+        };
+        let mut workspace = workspace(BEFORE, &String::from_iter((0..count).map(one)));
+        workspace.set_file(Workspace::BEFORE, BEFORE);
+        let comparison = ide().compare(&ask(&workspace)).unwrap();
+        assert!(comparison.is_conclusive());
+        comparison.states
+    };
+    assert_eq!(states(100), states(1) + 99);
+}

@@ -250,3 +250,54 @@ fn a_very_long_run_cuts_the_trace_and_keeps_its_verdict() {
     );
     assert_eq!(why.lines, [(1, true)]);
 }
+
+#[test]
+fn a_hook_has_consequences_of_its_own() {
+    let (pre_sync, status) = ("argocd.argoproj.io/hook: PreSync", |name| {
+        format!("return {{ status = '{name}' }}")
+    });
+    for (annotation, script, expected) in [
+        (pre_sync, status("Unknown"), "The hook would fail."),
+        (pre_sync, status("Degraded"), "The hook would fail."),
+        (
+            pre_sync,
+            status("Suspended"),
+            "The hook would keep running.",
+        ),
+        (pre_sync, status("Missing"), "The hook would succeed."),
+        (pre_sync, "local hs = {}".into(), "The hook would succeed."),
+        (
+            pre_sync,
+            "return obj.a.b".into(),
+            "It is a hook, so the sync operation would end in an error.",
+        ),
+        (
+            "helm.sh/hook: pre-install",
+            status("Unknown"),
+            "The hook would fail.",
+        ),
+        (
+            "helm.sh/hook: test",
+            status("Unknown"),
+            "A sync does not run this hook.",
+        ),
+        (
+            "helm.sh/hook: crd-install",
+            status("Unknown"),
+            "A sync wave would wait.",
+        ),
+        (
+            "argocd.argoproj.io/hook: Skip",
+            status("Degraded"),
+            "A sync skips this resource.",
+        ),
+    ] {
+        let resource = format!("kind: Oven\nmetadata: {{annotations: {{{annotation}}}}}");
+        let report = crate::report_on(&crate::workspace(&script, &resource));
+        assert_eq!(
+            report.explanation.unwrap().consequence,
+            expected,
+            "{annotation}, {script}"
+        );
+    }
+}

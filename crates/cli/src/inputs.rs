@@ -1,0 +1,37 @@
+//! What the commands that judge share in reading their files.
+
+use std::path::PathBuf;
+
+use healthpad_ide::{Diagnostic, TextFile};
+
+use crate::Exit;
+use crate::disk::read_input;
+use crate::render::{block, placed};
+use crate::terminal::{Terminal, complain};
+
+/// Of a configuration's errors, and of its warnings. More would only hide the first.
+pub const MOST_DIAGNOSTICS: usize = 20;
+
+/// A file that cannot be read is reported, and spoils no other.
+pub fn read_each(paths: &[PathBuf], terminal: &mut Terminal) -> (Vec<TextFile>, Exit) {
+    let mut files = Vec::new();
+    let exit = terminal.each(paths.iter().map(|path| read_input(path)), |file, _| {
+        files.push(file);
+        Ok(Exit::Success)
+    });
+    (files, exit)
+}
+
+/// Tells people, on standard error, what is amiss in a check.
+pub fn warn(warnings: &[Diagnostic], terminal: &Terminal) {
+    if terminal.is_json {
+        return;
+    }
+    for warning in warnings.iter().take(MOST_DIAGNOSTICS) {
+        let hint = block("help: ", warning.hint.as_deref().unwrap_or_default());
+        complain((block("warning: ", &placed(warning)) + &hint).trim());
+    }
+    if let more @ 1.. = warnings.len().saturating_sub(MOST_DIAGNOSTICS) {
+        complain(&format!("`healthpad lint` lists {more} more."));
+    }
+}
