@@ -2,6 +2,8 @@
 
 mod args;
 
+use std::collections::HashSet;
+
 use healthpad_ide::{Breakdown, Diagnostic, Form, Ide, Outcome, Report, Setup, Status};
 use serde_json::{Value, json};
 
@@ -21,13 +23,20 @@ pub fn run(command: &Command, terminal: &mut Terminal) -> Result<Exit, Diagnosti
         Form::Lines
     };
     let files = command.resources.iter().map(|path| read_input(path));
+    let mut warned = HashSet::new();
     Ok(terminal.each(files, |file, terminal| {
-        let (_, verdicts) = Ide::whole().judge(&setup, &file, explain, form)?;
+        let (of_check, verdicts) = Ide::whole().judge(&setup, &file, explain, form)?;
         let reports = verdicts.map(|judged| match judged.report.outcome {
             Outcome::Refused(cause) => Err(cause),
             _ => Ok(judged.report),
         });
-        Ok(terminal.each(reports, |report, terminal| {
+        Ok(terminal.each(reports, |mut report, terminal| {
+            // What is amiss in the check itself is in every report. People need it once.
+            report.diagnostics.retain(|found| {
+                let is_repeated =
+                    !terminal.is_json && !found.is_error() && of_check.contains(found);
+                !is_repeated || warned.insert((found.span(), found.message.clone()))
+            });
             let missed = command.missed(&report.outcome);
             terminal.show(
                 || for_programs(&report),

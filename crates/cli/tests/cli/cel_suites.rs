@@ -98,3 +98,14 @@ fn an_expectation_may_be_a_health_or_another_systems_word() {
     run("Ready").expect(1, &["expected Current"]);
     run("Fine").expect(2, &["possible values"]);
 }
+
+#[test]
+fn a_warning_about_the_check_is_printed_once_for_many_resources() {
+    let check = "kind: Kustomization\nspec: {healthCheckExprs: [{apiVersion: v1, kind: A, current: 'true'}]}";
+    let project = Project::with(&[("ks.yaml", check)]);
+    let resources = "{apiVersion: v1, kind: A}\n---\n".repeat(3);
+    let ran = project
+        .pipe(&resources, "flux - --check ks.yaml")
+        .expect(0, &[]);
+    assert_eq!((ran.stdout + &ran.stderr).matches("never runs").count(), 1);
+}

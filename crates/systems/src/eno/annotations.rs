@@ -17,14 +17,19 @@ pub struct Annotations {
     pub(super) group: Option<i64>,
     /// Eno's words for the first annotation that it refuses, and a note for each mistake.
     pub(super) rejection: Option<(String, Vec<Diagnostic>)>,
+    pub(super) warnings: Vec<Diagnostic>,
     /// Of those that a resource carries.
     pub(super) comparisons: Vec<(String, Json)>,
 }
 
 /// Of a resource, of its `metadata`, or of the annotations alone.
-pub fn find_annotations(tree: &Tree) -> Vec<Member> {
+fn map_of(tree: &Tree) -> Tree {
     let map = find(tree, &["metadata", "annotations"]).or_else(|| find(tree, &["annotations"]));
-    let mut members = map.as_ref().unwrap_or(tree).members();
+    map.unwrap_or(tree.clone())
+}
+
+pub fn find_annotations(tree: &Tree) -> Vec<Member> {
+    let mut members = map_of(tree).members();
     members.retain(|member| member.key.starts_with(PREFIX));
     members
 }
@@ -40,14 +45,20 @@ impl Annotations {
                 format!("Eno's checks are annotations. Write the expression after `{PREFIX}: `.");
             return Err(reader.error(Some(first.span()), message));
         }
-        let members = trees
-            .iter()
-            .map(find_annotations)
-            .find(|members| !members.is_empty());
         let mut annotations = Annotations::default();
-        for Member { key, value, .. } in members.unwrap_or_default() {
-            annotations.add(&key, &value.to_value(), Some(value.source_span()), reader)?;
+        let mut annotated = trees
+            .iter()
+            .filter(|tree| !find_annotations(tree).is_empty());
+        if let Some(tree) = annotated.next() {
+            reader.expect_once(&map_of(tree));
+            for Member { key, value, .. } in find_annotations(tree) {
+                annotations.add(&key, &value.to_value(), Some(value.source_span()), reader)?;
+            }
         }
+        if let Some(next) = annotated.next() {
+            reader.pass_over(next, "set of readiness annotations");
+        }
+        annotations.warnings = std::mem::take(&mut reader.warnings);
         Ok(Some(annotations))
     }
 
@@ -91,6 +102,7 @@ impl Annotations {
                 let note = reader.error(span, &message).with_hint(
                     "This annotation is no check. It holds a whole number that orders resources.",
                 );
+                reader.found.push(note.clone());
                 self.reject(message, &[note]);
             }
             return Ok(());

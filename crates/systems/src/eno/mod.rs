@@ -7,7 +7,7 @@ mod steps;
 use healthpad_cel::{Environment, Library, Release, Session, Type, Variable};
 use healthpad_check::vocabulary::path_of;
 use healthpad_check::{CheckFile, Features, Language, Status, Subcommand, SystemInfo};
-use healthpad_manifest::{Diagnostic, Path, Resource, Tree};
+use healthpad_manifest::{Diagnostic, Path, Resource, TextFile, Tree};
 use serde_json::Value;
 
 use crate::expressions::{CelSystem, Reader, Rules, Ruling};
@@ -112,12 +112,17 @@ impl Rules for Eno {
         readiness::judge(annotations, resource, now, session)
     }
 
-    fn own_fields(subject: &Value) -> Vec<Path> {
+    fn own_fields(&self, subject: &Value) -> Vec<Path> {
         let annotations = subject["metadata"]["annotations"].as_object();
         let keys = annotations.into_iter().flat_map(|map| map.keys());
         keys.filter(|key| key.starts_with(PREFIX))
             .map(|key| path_of(&["metadata", "annotations", key]))
             .collect()
+    }
+
+    fn diagnostics(&self, _: &TextFile) -> Vec<Diagnostic> {
+        let all = self.0.iter().flat_map(|annotations| &annotations.warnings);
+        all.cloned().map(Diagnostic::as_warning).collect()
     }
 
     fn comparisons_on(&self, subject: &Value) -> Vec<(String, Value)> {

@@ -53,6 +53,9 @@ pub(super) fn judge(
     now: i64,
     session: &mut Session,
 ) -> Result<Ruling<Readiness>, Diagnostic> {
+    for warning in &annotations.warnings {
+        session.warn(warning.clone());
+    }
     if let Some((reason, causes)) = &annotations.rejection {
         session.fail(causes.iter().cloned());
         let sentence = "Eno refuses these annotations, and the whole synthesis fails.";

@@ -15,6 +15,7 @@ pub struct Compiled<R> {
     file: TextFile,
     rules: R,
     comparisons: Vec<(String, Value)>,
+    found: Vec<Diagnostic>,
 }
 
 /// A ruling, with the runs behind it.
@@ -31,6 +32,7 @@ impl<R: Rules> Compiled<R> {
         Ok(Compiled {
             rules: R::read(&documents, &mut reader)?,
             comparisons: reader.comparisons,
+            found: reader.found,
             file,
         })
     }
@@ -92,7 +94,23 @@ impl<R: Rules> Check for Compiled<R> {
     }
 
     fn own_fields(&self, subject: &Value) -> Vec<Path> {
-        R::own_fields(subject)
+        self.rules.own_fields(subject)
+    }
+
+    fn diagnostics(&self) -> Vec<Diagnostic> {
+        let mut all = [self.found.clone(), self.rules.diagnostics(&self.file)].concat();
+        // What an alias repeats is found again.
+        all.sort_by_cached_key(|found| (found.span().map(|at| at.start), found.message.clone()));
+        all.dedup();
+        all
+    }
+
+    fn entries(&self) -> Vec<(String, String)> {
+        self.rules.entries()
+    }
+
+    fn entry_for(&self, subject: &Value) -> Result<Option<String>, Diagnostic> {
+        self.rules.entry_for(subject)
     }
 
     fn stalls(&self) -> bool {

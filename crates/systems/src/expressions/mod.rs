@@ -8,13 +8,14 @@ mod explain;
 mod probe;
 pub(crate) mod reader;
 mod steps;
+pub(crate) mod variables;
 
 use std::marker::PhantomData;
 
 use healthpad_cel::{Environment, Run, Session};
 use healthpad_check::assist::{Completion, Hover, Samples};
 use healthpad_check::{Check, Section, Sources, Status, System, SystemInfo};
-use healthpad_manifest::{Diagnostic, Identity, Path, Resource, Tree};
+use healthpad_manifest::{Diagnostic, Identity, Path, Resource, TextFile, Tree};
 use serde_json::Value;
 
 use crate::kstatus;
@@ -46,7 +47,22 @@ pub trait Rules: Sized + 'static {
     ) -> Result<Ruling<Self::Detail>, Diagnostic>;
 
     /// As [`Check::own_fields`].
-    fn own_fields(subject: &Value) -> Vec<Path>;
+    fn own_fields(&self, subject: &Value) -> Vec<Path>;
+
+    /// As [`Check::diagnostics`], without those that were left in the reader's `found`.
+    fn diagnostics(&self, _file: &TextFile) -> Vec<Diagnostic> {
+        Vec::new()
+    }
+
+    /// As [`Check::entries`].
+    fn entries(&self) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
+    /// As [`Check::entry_for`].
+    fn entry_for(&self, _subject: &Value) -> Result<Option<String>, Diagnostic> {
+        Ok(None)
+    }
 
     /// As [`Check::stalls`].
     fn stalls(&self) -> bool {

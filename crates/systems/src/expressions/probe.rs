@@ -37,6 +37,7 @@ pub fn of<D: Detail>(
             stance,
             status: evaluation.ruling.word.clone(),
             message: error.unwrap_or_else(|| evaluation.message()),
+            file: None,
             line: place_of(failed.or(evaluation.decider())).map(|place| place.line),
             note: errors.first().and_then(|error| error.hint.clone()),
         },

@@ -2,14 +2,18 @@
 
 use healthpad_cel::limits::{MAX_CHECK_BYTES, ours};
 use healthpad_cel::{Context, Environment, Expression, Variable, constants, hints};
-use healthpad_manifest::{Diagnostic, Span, TextFile, Tree};
+use healthpad_manifest::{Diagnostic, Member, Span, TextFile, Tree};
 use serde_json::Value as Json;
+
+use super::variables;
 
 pub struct Reader {
     file: TextFile,
     context: Context,
     compiled_bytes: usize,
     pub warnings: Vec<Diagnostic>,
+    /// Why the system refuses an expression or the check, and the variables to fill in.
+    pub found: Vec<Diagnostic>,
     pub comparisons: Vec<(String, Json)>,
 }
 
@@ -32,6 +36,7 @@ impl Reader {
             context: Context::new(environment),
             compiled_bytes: 0,
             warnings: Vec::new(),
+            found: Vec::new(),
             comparisons: Vec::new(),
         }
     }
@@ -81,8 +86,33 @@ impl Reader {
         }
     }
 
-    /// Warns of the keys that the system does not know.
+    /// Warns that a document holds a second check, of which only one can run.
+    pub fn pass_over(&mut self, document: &Tree, noun: &str) {
+        let start = document.span().start;
+        let message = format!("Only the file's first {noun} is run, and not this one.");
+        let warning = self.error(Some(start..start), message);
+        self.warnings
+            .push(warning.with_hint("Give each a file of its own."));
+    }
+
+    /// Warns of the keys that a later one overrides.
+    pub fn expect_once(&mut self, map: &Tree) {
+        let (own, replaced) = (map.source_span(), map.replaced_members().into_iter());
+        // To override what `<<` brings in is the point of a merge.
+        let repeated = replaced.filter(|(member, later)| {
+            own.contains(&member.key_span.start) && own.contains(&later.start)
+        });
+        for (Member { key, key_span, .. }, _) in repeated {
+            let message = format!("`{key}` is repeated below, so this one does not count.");
+            let warning = self.error(Some(key_span), message);
+            self.warnings
+                .push(warning.with_hint("Keep one of them, or merge the two."));
+        }
+    }
+
+    /// Warns of the keys that the system does not know, or that are repeated.
     pub fn expect_keys(&mut self, map: &Tree, known: &[&str]) {
+        self.expect_once(map);
         for member in map
             .members()
             .into_iter()
@@ -131,12 +161,15 @@ impl Reader {
         }
         let expression =
             Expression::compile(source, &self.file, span, variables, &mut self.context);
-        let expression = expression.map_err(|limit| Diagnostic {
+        let mut expression = expression.map_err(|limit| Diagnostic {
             hint: None,
             ..limit
         })?;
-        if let Ok(tree) = &expression.program {
-            constants::collect(tree, &mut self.comparisons);
+        self.found.extend(variables::unfilled(&expression));
+        match (variables::obstacle(&expression), &mut expression.program) {
+            (_, Ok(tree)) => constants::collect(tree, &mut self.comparisons),
+            (Some(variable), Err(rejection)) => rejection.causes = vec![variable],
+            (None, Err(rejection)) => self.found.extend_from_slice(&rejection.causes),
         }
         Ok(expression)
     }

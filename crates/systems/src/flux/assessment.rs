@@ -4,8 +4,7 @@ use healthpad_cel::value::{Value, shorten};
 use healthpad_cel::{Evaluated, Scope, Session, hints};
 use healthpad_manifest::{Diagnostic, Identity, Resource, Span};
 
-use super::entries::{Entries, Entry};
-use super::{Decision, Status, traps};
+use super::{Decision, Entries, Entry, Owner, Status, traps};
 use crate::expressions::Ruling;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,6 +12,8 @@ pub struct Assessment {
     /// Its position in `healthCheckExprs`.
     pub entry: usize,
     pub entry_span: Span,
+    /// The Kustomization or HelmRelease that has it, if the file holds several.
+    pub owner: Option<String>,
     pub status: Status,
     pub decided_by: Step,
     pub error: Option<String>,
@@ -62,21 +63,23 @@ impl Step {
 
 pub(super) fn judge(
     entries: &Entries,
-    position: usize,
+    owner: &Owner,
+    entry: &Entry,
     resource: Resource,
     session: &mut Session,
 ) -> Result<Ruling<Decision>, Diagnostic> {
     let subject = Identity::of(resource.value);
-    let (mut assessment, last) = assess(&entries.all[position], position, resource, session)?;
+    let (mut assessment, last) = assess(entry, resource, session)?;
+    assessment.owner = entries.name_of(owner);
     assessment.ending = ending(assessment.status, assessment.error.as_deref(), &subject);
-    traps::check(entries, &assessment, last, resource, session);
+    traps::of_object(entries, owner, entry, resource.value, session);
+    traps::of_run(entry, &assessment, last, resource, session);
     Ok(ruling(assessment, subject))
 }
 
 /// Also gives the answer of the expression that decided.
 pub(super) fn assess(
     entry: &Entry,
-    position: usize,
     resource: Resource,
     session: &mut Session,
 ) -> Result<(Assessment, Option<Evaluated>), Diagnostic> {
@@ -89,7 +92,8 @@ pub(super) fn assess(
         run: None,
     });
     let mut assessment = Assessment {
-        entry: position,
+        entry: entry.index,
+        owner: None,
         entry_span: entry.span.clone(),
         status: Status::InProgress,
         decided_by: Step::Default,

@@ -3,6 +3,8 @@
 mod assessment;
 mod built_in;
 mod entries;
+mod entry;
+mod owner;
 mod steps;
 mod traps;
 
@@ -11,7 +13,7 @@ use healthpad_check::vocabulary::path_of;
 use healthpad_check::{
     Check, CheckFile, Features, Language, Status as Health, Subcommand, SystemInfo,
 };
-use healthpad_manifest::{Diagnostic, Identity, NO_RESOURCE, Path, Resource, Tree};
+use healthpad_manifest::{Diagnostic, Identity, NO_RESOURCE, Path, Resource, TextFile, Tree};
 use serde_json::Value;
 
 use crate::expressions::{CelSystem, Reader, Rules, Ruling};
@@ -20,6 +22,8 @@ pub use crate::kstatus::Status;
 pub use assessment::{Assessment, Generations, Step, Tried};
 pub use built_in::BuiltIn;
 pub use entries::Entries;
+use entry::Entry;
+use owner::{HELM_RELEASE, KUSTOMIZATION, Owner, label_keys};
 
 pub static INFO: SystemInfo = SystemInfo {
     id: "flux",
@@ -45,7 +49,7 @@ pub static INFO: SystemInfo = SystemInfo {
         about: "Show the status that Flux's healthCheckExprs would give each resource",
         examples: "Example:
   kubectl get certificate web -o yaml | healthpad flux - --check kustomization.yaml",
-        check_help: "The Kustomization, or its healthCheckExprs",
+        check_help: "Kustomizations and HelmReleases, or their healthCheckExprs",
     }),
 };
 
@@ -89,7 +93,7 @@ impl Rules for Entries {
     type Detail = Decision;
 
     fn recognises(document: &Tree) -> bool {
-        entries::find_entries(document).is_some()
+        !entries::find_owners(document).is_empty()
     }
 
     fn read(documents: &[Tree], reader: &mut Reader) -> Result<Entries, Diagnostic> {
@@ -102,44 +106,99 @@ impl Rules for Entries {
         now: i64,
         session: &mut Session,
     ) -> Result<Ruling<Self::Detail>, Diagnostic> {
-        self.warnings
-            .iter()
-            .for_each(|warning| session.warn(warning.clone()));
-        if let Some((reason, causes)) = &self.rejection {
-            let sentence = "The Kustomization stalls with the reason `InvalidCELExpression`, and applies nothing.";
-            session.fail(causes.iter().cloned());
-            return Ok(Ruling::rejection(reason, sentence));
-        }
-        let resource = *subjects
-            .first()
-            .ok_or_else(|| Diagnostic::new(NO_RESOURCE))?;
-        let subject = Identity::of(resource.value);
-        let matching = self.position(&subject);
-        match matching {
-            Some(position) if self.runs_on(&subject) => {
-                return assessment::judge(self, position, resource, session);
+        let object = subjects.first().map_or(&Value::Null, |first| first.value);
+        let (owner, subject) = (self.owner_of(object), Identity::of(object));
+        let entry = owner.running(&subject);
+        // With its variables filled in, an entry for another kind may well be sound.
+        let unfilled = entry.and_then(|entry| entry.unparsed(|_| true));
+        let rejection = owner.rejection.as_ref().or(unfilled.as_ref());
+        session.fail(rejection.iter().flat_map(|(_, causes)| causes).cloned());
+        traps::known(owner, false, session);
+        let ruling = match (rejection, subjects.first(), entry) {
+            (Some((reason, _)), ..) => Ruling {
+                subject: subjects.first().map(|first| first.identity()),
+                ..Ruling::rejection(reason, &stalling(owner))
+            },
+            (None, None, _) => return Err(Diagnostic::new(NO_RESOURCE)),
+            (None, Some(&resource), Some(entry)) => {
+                assessment::judge(self, owner, entry, resource, session)?
             }
-            Some(position) => traps::passed_over(&self.all[position], session),
-            None => traps::near_miss(self, &subject, session),
-        }
-        Ok(built_in::judge(resource.value, matching.is_some(), now))
+            (None, Some(_), None) => {
+                traps::without_entry(self, owner, &subject, session);
+                built_in::judge(object, owner.position(&subject).is_some(), now)
+            }
+        };
+        let others = self.0.iter().filter(|other| !std::ptr::eq(*other, owner));
+        others.for_each(|other| traps::known(other, true, session));
+        Ok(ruling)
     }
 
     fn comparisons_on(&self, subject: &Value) -> Vec<(String, Value)> {
-        match self.runs_on(&Identity::of(subject)) {
-            true => Vec::new(),
-            false => kstatus::SYSTEM.literals(subject).comparisons,
+        match self.entry_for(subject) {
+            Ok(_) => Vec::new(),
+            Err(_) => kstatus::SYSTEM.literals(subject).comparisons,
         }
     }
 
-    fn own_fields(_: &Value) -> Vec<Path> {
-        vec![
+    fn own_fields(&self, _: &Value) -> Vec<Path> {
+        let mut fields = vec![
             path_of(&["metadata", "generation"]),
             path_of(&["status", "observedGeneration"]),
-        ]
+        ];
+        if self.0.len() > 1 {
+            let labels = [KUSTOMIZATION, HELM_RELEASE].map(label_keys).concat();
+            fields.extend(
+                labels
+                    .iter()
+                    .map(|key| path_of(&["metadata", "labels", key])),
+            );
+            fields.extend(["name", "namespace"].map(|key| path_of(&["metadata", key])));
+        }
+        fields
     }
 
     fn stalls(&self) -> bool {
-        self.rejection.is_some()
+        matches!(&self.0[..], [only] if only.rejection.is_some())
+    }
+
+    fn diagnostics(&self, _: &TextFile) -> Vec<Diagnostic> {
+        let found = self.0.iter().flat_map(|owner| &owner.found);
+        found.cloned().collect()
+    }
+
+    fn entries(&self) -> Vec<(String, String)> {
+        let describe = |owner, entry: &Entry| {
+            let expressions = entry.expressions.iter();
+            let sources = expressions.map(|(_, set)| set.as_ref().map(|set| &set.source));
+            let text = format!("{:?}", Vec::from_iter(sources));
+            (self.name_of_entry(owner, entry), text)
+        };
+        let owners = self.0.iter();
+        let all =
+            owners.flat_map(|owner| owner.all.iter().map(move |entry| describe(owner, entry)));
+        all.collect()
+    }
+
+    fn entry_for(&self, subject: &Value) -> Result<Option<String>, Diagnostic> {
+        let (owner, subject) = (self.owner_of(subject), Identity::of(subject));
+        match owner.running(&subject) {
+            Some(entry) => Ok(Some(self.name_of_entry(owner, entry))),
+            None if owner.rejection.is_some() => Ok(None),
+            None => Err(Diagnostic::new(format!(
+                "No entry of `healthCheckExprs` runs on `{}`.",
+                subject.group_kind()
+            ))),
+        }
+    }
+}
+
+fn stalling(owner: &Owner) -> String {
+    let effect = "stalls with the reason `InvalidCELExpression`, and applies nothing";
+    match owner.rejection {
+        Some(_) => format!("The {} {effect}.", owner.noun()),
+        None => format!(
+            "The entry has a postBuild variable to fill in. Left as it is, the {} {effect}.",
+            owner.noun()
+        ),
     }
 }

@@ -40,7 +40,7 @@ impl Detail for Decision {
             Decision::ByEntry(assessment) => assessment.rows(evaluation),
             Decision::BuiltIn(built_in) => built_in.rows(),
         };
-        let about = "If the object stays like this, the Kustomization says:";
+        let about = "If the object stays like this, Flux says:";
         rows.extend(self.ending().map(|quote| Row {
             quote: quote.into(),
             ..Row::new("In the end", "", about)
@@ -60,6 +60,7 @@ impl Detail for Decision {
         match self {
             Decision::ByEntry(assessment) => json!({
                 "entry": assessment.entry,
+                "owner": assessment.owner,
                 "status": assessment.status.word(),
                 "decidedBy": assessment.decided_by.name(),
                 "error": assessment.error,
@@ -106,6 +107,15 @@ impl BuiltIn {
 }
 
 impl Assessment {
+    fn entry_name(&self) -> String {
+        let owner = self.owner.as_ref().map(|name| format!(" of {name}"));
+        format!(
+            "healthCheckExprs[{}]{}",
+            self.entry,
+            owner.unwrap_or_default()
+        )
+    }
+
     fn rows(&self, evaluation: &Evaluation<Decision>) -> Vec<Row> {
         let (ruling, runs) = (&evaluation.ruling, &evaluation.session.runs);
         let marked = |step, row: Row| match self.decided_by == step {
@@ -121,7 +131,7 @@ impl Assessment {
             place: Some(place_in(&evaluation.session.file, &self.entry_span)),
             ..Row::new(
                 "Entry",
-                format!("healthCheckExprs[{}]", self.entry),
+                self.entry_name(),
                 format!("It matches `{}`.", kind.unwrap_or_default()),
             )
         };
@@ -166,7 +176,7 @@ impl Assessment {
     }
 
     fn lines(&self, runs: &[Run], lines: &mut Lines) {
-        lines.add("entry: ", format!("healthCheckExprs[{}]", self.entry));
+        lines.add("entry: ", self.entry_name());
         if let Some(Generations { observed, latest }) = self.generations {
             lines.add("generation: ", format!("{latest}, observed {observed}"));
         }

@@ -5,30 +5,88 @@ use healthpad_manifest::{Identity, Resource, nearest};
 use serde_json::{Value as Json, json};
 
 use super::assessment::assess;
-use super::entries::Entry;
-use super::{Assessment, Entries, Status, Step};
+use super::owner::{HELM_RELEASE, JOBS, KUSTOMIZATION, applier};
+use super::{Assessment, Entries, Entry, Owner, Status, Step};
 
-pub fn check(
+/// Of one owner, beside a verdict. Lint names them all.
+const MOST_KNOWN: usize = 20;
+const UP_TO_1_8: &str = "Up to kustomize-controller 1.8 and helm-controller 1.5";
+
+/// What takes no object to see. Another owner's errors do not touch this verdict, and so only warn.
+pub fn known(owner: &Owner, with_errors: bool, session: &mut Session) {
+    let found = owner.found.iter().take(MOST_KNOWN);
+    for found in found.filter(|found| with_errors || !found.is_error()) {
+        let mut errors = session.errors.iter();
+        if errors.all(|error| error.location != found.location || error.message != found.message) {
+            session.warn(found.clone());
+        }
+    }
+}
+
+/// Where Flux would not run the entry on this object, or an earlier release would not.
+pub fn of_object(
     entries: &Entries,
+    owner: &Owner,
+    entry: &Entry,
+    object: &Json,
+    session: &mut Session,
+) {
+    let (subject, noun) = (Identity::of(object), owner.noun());
+    let mut warn = |entry: &Entry, message: String, hint: &str| {
+        let note = session.file.error(Some(entry.span.clone()), message);
+        session.warn(note.with_hint(hint));
+    };
+    if owner.names_any(entry) && !owner.waits_for(&subject) {
+        let message =
+            "This Kustomization does not wait for the object, so Flux never runs the entry.";
+        warn(
+            entry,
+            message.into(),
+            "Set `wait: true`, or name the object under `healthChecks`.",
+        );
+    }
+    if !owner.claims(object) {
+        let labelled = [KUSTOMIZATION, HELM_RELEASE].map(|kind| (kind, applier(object, kind)[0]));
+        let other = labelled.into_iter().find(|(_, name)| !name.is_empty());
+        let is_named = !owner.identity.name.is_empty() && !owner.identity.name.contains("${");
+        if let Some((kind, name)) = other.filter(|_| is_named) {
+            let message = format!(
+                "By its labels, the {kind} `{name}` applied the object. This {noun} waits only for what it applies itself."
+            );
+            warn(entry, message, &format!("Put the entry into that {kind}."));
+        }
+        let others = entries
+            .0
+            .iter()
+            .filter(|other| !std::ptr::eq(*other, owner));
+        let mut rivals = others.filter(|other| other.waits_for(&subject));
+        if let Some(rival) = rivals.find_map(|other| other.running(&subject)) {
+            let message = "This entry is for the same kind. Which one Flux runs depends on who applies the object.";
+            let hint = "The verdict is the earlier entry's. A live object's labels would decide.";
+            warn(rival, message.into(), hint);
+        }
+    }
+    let observed = &object["status"]["observedGeneration"];
+    if !observed.is_null() && !observed.is_i64() {
+        let message = format!(
+            "{UP_TO_1_8}, a `status.observedGeneration` that is no integer, such as a string, is an error on every poll, and no expression runs."
+        );
+        warn(entry, message, "This verdict holds from 1.9 and 1.6.");
+    }
+    if let Some(kindless) = owner.all.iter().find(|entry| entry.kind.is_empty()) {
+        let message = format!("{UP_TO_1_8}, a {noun} with an entry without `kind` is refused.");
+        let hint = "This verdict holds from 1.9 and 1.6. Before, write an entry for each kind.";
+        warn(kindless, message, hint);
+    }
+}
+
+pub fn of_run(
+    entry: &Entry,
     assessment: &Assessment,
     last: Option<Evaluated>,
     resource: Resource,
     session: &mut Session,
 ) {
-    let entry = &entries.all[assessment.entry];
-    let object = Identity::of(resource.value);
-    let file = session.file.clone();
-    let on_entry = |message: &str| file.error(Some(entry.span.clone()), message);
-    if let Some(selected) = &entries.selected
-        && !selected
-            .iter()
-            .any(|other| other.kind == object.kind && other.name == object.name)
-    {
-        let note = on_entry(
-            "This Kustomization does not wait for the object, so Flux never runs the entry.",
-        );
-        session.warn(note.with_hint("Set `wait: true`, or name the object under `healthChecks`."));
-    }
     match (last, decider(entry, assessment)) {
         (Some(evaluated), Some(expression)) if evaluated.empty_all.is_some() => {
             session.warn_of_empty_all(expression, &evaluated)
@@ -38,18 +96,6 @@ pub fn check(
     if !resource.value["status"].is_null() {
         without_status(entry, resource, session);
     }
-}
-
-/// For the entry of a Job.
-pub fn passed_over(entry: &Entry, session: &mut Session) {
-    let message = "A Job keeps Flux's built-in check, unless the Kustomization uses impersonation or a kubeconfig.";
-    let hint = "To see this entry run, give the whole Kustomization with its `serviceAccountName` or `kubeConfig`.";
-    session.warn(
-        session
-            .file
-            .error(Some(entry.span.clone()), message)
-            .with_hint(hint),
-    );
 }
 
 fn decider<'a>(entry: &'a Entry, assessment: &Assessment) -> Option<&'a Expression> {
@@ -68,7 +114,7 @@ fn probe<'a>(
     session: &mut Session,
 ) -> Option<(Assessment, Evaluated, &'a Expression)> {
     let (assessment, evaluated) = session
-        .experiment(|session| assess(entry, 0, Resource::bare(object), session))
+        .experiment(|session| assess(entry, Resource::bare(object), session))
         .ok()?;
     let expression = decider(entry, &assessment)?;
     Some((assessment, evaluated?, expression))
@@ -140,13 +186,19 @@ fn without_status(entry: &Entry, resource: Resource, session: &mut Session) {
     }
 }
 
-/// For an object that no entry matches.
-pub fn near_miss(entries: &Entries, object: &Identity, session: &mut Session) {
-    for entry in &entries.all {
-        let message = if entry.api_version == object.group {
+/// For an object that no entry runs on.
+pub fn without_entry(entries: &Entries, owner: &Owner, object: &Identity, session: &mut Session) {
+    let passed_over = owner.position(object).map(|position| &owner.all[position]);
+    if let Some(entry) = passed_over.filter(|entry| entry.kind.is_empty()) {
+        session.warn(session.file.error(Some(entry.span.clone()), JOBS));
+    }
+    for entry in entries.0.iter().flat_map(|owner| &owner.all) {
+        let message = if entry.api_version == object.group || passed_over.is_some() {
+            continue;
+        } else if entry.kind == object.kind && entry.group == object.group {
             format!(
-                "An `apiVersion` without a slash means the core group. Write `{}/v1`: the version is ignored.",
-                object.group
+                "The object belongs to `{}`, so this entry does not run on it.",
+                owner.label()
             )
         } else if entry.kind == object.kind {
             format!(

@@ -11,7 +11,7 @@ mod work;
 use healthpad_cel::{Environment, Library, Release, Session, Type, Variable};
 use healthpad_check::vocabulary::path_of;
 use healthpad_check::{CheckFile, Features, Language, Subcommand, SystemInfo};
-use healthpad_manifest::{Diagnostic, Path, Resource, Tree};
+use healthpad_manifest::{Diagnostic, Path, Resource, TextFile, Tree};
 use serde_json::Value;
 
 use crate::expressions::{CelSystem, Reader, Rules, Ruling};
@@ -93,7 +93,13 @@ impl Rules for Work {
         status::judge(self, subjects, session)
     }
 
-    fn own_fields(_: &Value) -> Vec<Path> {
+    fn diagnostics(&self, file: &TextFile) -> Vec<Diagnostic> {
+        let mut session = Session::new(&ENVIRONMENT, file.clone(), false);
+        let too_large = self.warn_of_mistakes(&mut session).err();
+        session.warnings.into_iter().chain(too_large).collect()
+    }
+
+    fn own_fields(&self, _: &Value) -> Vec<Path> {
         ["name", "namespace"]
             .map(|key| path_of(&["metadata", key]))
             .into()

@@ -74,9 +74,7 @@ pub(super) fn judge(
     resources: &[Resource],
     session: &mut Session,
 ) -> Result<Ruling<WorkStatus>, Diagnostic> {
-    work.warnings
-        .iter()
-        .for_each(|note| session.warn(note.clone()));
+    work.warn_of_mistakes(session)?;
     let key = |version: &str, identity: &Identity| {
         [version, &identity.kind, &identity.namespace, &identity.name].map(str::to_owned)
     };
@@ -100,7 +98,7 @@ pub(super) fn judge(
             .copied();
         manifests.push(manifest_status(work, manifest, resource, session)?);
     }
-    warn_of_idle_rules(work, &manifests, session);
+    warn_of_absent(&manifests, session);
     let aggregates = conditions::aggregate(&manifests, work.generation);
     let mut conditions = work.conditions.clone();
     conditions::merge(
@@ -127,13 +125,6 @@ fn manifest_status(
     session: &mut Session,
 ) -> Result<ManifestStatus, Diagnostic> {
     let identity = manifest.identity.clone();
-    let names = identity.kind.len() + identity.namespace.len() + identity.name.len();
-    let patterns: usize = work
-        .configs
-        .iter()
-        .map(|config| 64 + names + config.namespace.len() + config.name.len())
-        .sum();
-    session.account(patterns)?;
     let is_named = [&manifest.api_version, &identity.kind, &identity.name]
         .iter()
         .all(|part| !part.is_empty());
@@ -189,29 +180,40 @@ fn manifest_status(
     Ok(status)
 }
 
-fn warn_of_idle_rules(work: &Work, manifests: &[ManifestStatus], session: &mut Session) {
-    let mut is_idle: Vec<_> = work
-        .configs
-        .iter()
-        .map(|config| !config.rules.is_empty())
-        .collect();
-    for manifest in &work.manifests {
-        if let Ok(position) = matching::find(&work.configs, manifest) {
-            is_idle[position] = false;
+impl Work {
+    /// Those that show without a live object. Fails if matching the manifests is past our limit.
+    pub(super) fn warn_of_mistakes(&self, session: &mut Session) -> Result<(), Diagnostic> {
+        self.warnings
+            .iter()
+            .for_each(|note| session.warn(note.clone()));
+        let configs = self.configs.iter();
+        let mut is_idle: Vec<_> = configs
+            .clone()
+            .map(|config| !config.rules.is_empty())
+            .collect();
+        for manifest in &self.manifests {
+            let identity = &manifest.identity;
+            let names = identity.kind.len() + identity.namespace.len() + identity.name.len();
+            let patterns = configs.clone();
+            let patterns =
+                patterns.map(|config| 64 + names + config.namespace.len() + config.name.len());
+            session.account(patterns.sum())?;
+            if let Ok(position) = matching::find(&self.configs, manifest) {
+                is_idle[position] = false;
+            }
         }
+        for (config, _) in configs.zip(is_idle).filter(|(_, is_idle)| *is_idle) {
+            let note = session.file.error(
+                Some(config.span.clone()),
+                "These rules never run: they match no manifest, or an earlier entry does.",
+            );
+            session.warn(note.with_hint("`resource` is the lower-case plural. Only `namespace` and `name` take `*`, and an omitted one matches only an empty one."));
+        }
+        Ok(())
     }
-    for (config, _) in work
-        .configs
-        .iter()
-        .zip(is_idle)
-        .filter(|(_, is_idle)| *is_idle)
-    {
-        let note = session.file.error(
-            Some(config.span.clone()),
-            "These rules never run: they match no manifest, or an earlier entry does.",
-        );
-        session.warn(note.with_hint("`resource` is the lower-case plural. Only `namespace` and `name` take `*`, and an omitted one matches only an empty one."));
-    }
+}
+
+fn warn_of_absent(manifests: &[ManifestStatus], session: &mut Session) {
     let is_complete = |manifest: &ManifestStatus| {
         manifest
             .conditions

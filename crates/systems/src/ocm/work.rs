@@ -58,8 +58,10 @@ pub fn find_spec(tree: &Tree) -> Option<Tree> {
 
 impl Work {
     pub fn read(trees: &[Tree], reader: &mut Reader) -> Result<Work, Diagnostic> {
-        let Some((tree, spec)) = trees.iter().find_map(|tree| Some((tree, find_spec(tree)?)))
-        else {
+        let mut works = trees
+            .iter()
+            .filter_map(|tree| Some((tree, find_spec(tree)?)));
+        let Some((tree, spec)) = works.next() else {
             let message =
                 "There is no ManifestWork here. Paste one, with its `spec.workload.manifests`.";
             return Err(reader.error(
@@ -69,6 +71,9 @@ impl Work {
                 message,
             ));
         };
+        if let Some((next, _)) = works.next() {
+            reader.pass_over(next, "ManifestWork");
+        }
         let mut earlier = HashMap::new();
         for (position, status) in reader
             .list(tree, &["status", "resourceStatus", "manifests"])?

@@ -217,3 +217,108 @@ fn a_stored_case_that_expects_no_entry_passes_only_while_there_is_none() {
     assert!(!passes(&entry("current: 'true'"), CERTIFICATE));
     assert!(!passes(FOR_JOBS, JOB));
 }
+
+fn owner(kind: &str, name: &str, settings: &str, entries: &str) -> String {
+    format!(
+        "kind: {kind}\nmetadata: {{name: {name}}}\nspec:\n  {settings}\n  healthCheckExprs:\n  {entries}---\n"
+    )
+}
+
+#[test]
+fn of_several_kustomizations_the_one_for_the_object_judges() {
+    let waiting = |name, entries: &str| owner("Kustomization", name, "wait: true", entries);
+    let (yes, no) = (entry("current: 'true'"), entry("current: 'false'"));
+    let broken = waiting("jobs", "- {apiVersion: v1, kind: Pod, current: '1 =='}\n");
+    let idle = owner("Kustomization", "idle", "wait: false", &no);
+    let file = [broken, idle, waiting("certs", &yes)].concat();
+    let assessment = assess(&file, CERTIFICATE);
+    assert_eq!(assessment.owner.as_deref(), Some("Kustomization certs"));
+    assert_eq!(assessment.status, Status::Current);
+    assert!(warnings(&file, CERTIFICATE).contains("Syntax error"));
+    assert_eq!(word(&file, "{apiVersion: v1, kind: Pod}"), "Rejected");
+
+    let rivals = waiting("a", &no) + &waiting("b", &yes);
+    assert_eq!(word(&rivals, CERTIFICATE), "InProgress");
+    assert!(warnings(&rivals, CERTIFICATE).contains("depends on who applies"));
+    let labelled =
+        CERTIFICATE.replace("name: web", "labels: {kustomize.toolkit.fluxcd.io/name: b}");
+    assert_eq!(
+        (word(&rivals, &labelled), warnings(&rivals, &labelled)),
+        ("Current".into(), "".into())
+    );
+
+    let list = format!(
+        "{{kind: List, items: [{{spec: {{healthCheckExprs: {FOR_JOBS}}}}}, {{spec: {{healthCheckExprs: [{}]}}}}]}}",
+        &no[2..]
+    );
+    assert_eq!(word(&list, CERTIFICATE), "InProgress");
+}
+
+#[test]
+fn a_verdict_that_flux_would_never_ask_for_says_so() {
+    let named = |name| {
+        format!("healthChecks: [{{apiVersion: certs.example/v1, kind: Certificate, name: {name}}}]")
+    };
+    let by_helm = CERTIFICATE.replace("name: web", "labels: {helm.toolkit.fluxcd.io/name: chart}");
+    for (kind, settings, resource, warning) in [
+        (
+            "HelmRelease",
+            "install: {disableWait: true}",
+            CERTIFICATE,
+            "`disableWait`",
+        ),
+        (
+            "Kustomization",
+            &format!("wait: true\n  {}", named("web")),
+            CERTIFICATE,
+            "ignores `healthChecks`",
+        ),
+        (
+            "Kustomization",
+            &named("other"),
+            CERTIFICATE,
+            "does not wait for the object",
+        ),
+        (
+            "Kustomization",
+            "wait: true",
+            &by_helm,
+            "the HelmRelease `chart` applied",
+        ),
+    ] {
+        let found = warnings(
+            &owner(kind, "a", settings, &entry("current: 'true'")),
+            resource,
+        );
+        assert!(
+            found.contains(warning) && found.lines().count() == 1,
+            "{found}"
+        );
+    }
+}
+
+#[test]
+fn a_variable_is_named_and_holds_up_only_its_own_entry() {
+    let check = entry("current: 'metadata.generation == ${WANTED}'");
+    let report = judge("flux", &check, CERTIFICATE);
+    let [cause] = &report.diagnostics[..] else {
+        panic!("{:?}", report.diagnostics);
+    };
+    assert!(
+        cause.is_error()
+            && cause
+                .message
+                .starts_with("`${WANTED}` is a postBuild variable")
+    );
+    let beside = check.replace("Certificate", "Issuer") + &entry("current: 'true'");
+    assert_eq!(word(&beside, CERTIFICATE), "Current");
+}
+
+#[test]
+fn what_earlier_releases_do_otherwise_is_flagged() {
+    let check = entry("current: 'true'");
+    let quoted = CERTIFICATE.replace("observedGeneration: 2", "observedGeneration: '2'");
+    assert!(warnings(&check, &quoted).contains("error on every poll"));
+    let kindless = check.replace("kind: Certificate, ", "");
+    assert!(warnings(&kindless, CERTIFICATE).contains("without `kind` is refused"));
+}

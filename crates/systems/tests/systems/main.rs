@@ -1,5 +1,6 @@
 //! The systems, and their CEL, through the crate's public functions.
 
+mod diagnostics;
 mod eno;
 mod explaining;
 mod flux;
