@@ -4,10 +4,12 @@
 
 use std::collections::BTreeMap;
 
+use healthpad_check::probe::Stance;
+use healthpad_check::subjects::{self, Item};
 use healthpad_check::suite::{NOT_RUN, Suite, Tested};
-use healthpad_check::{Options, Status, SystemInfo, subjects};
+use healthpad_check::{Check, Options, Status, SystemInfo};
 use healthpad_document::Workspace;
-use healthpad_manifest::Identity;
+use healthpad_manifest::{Identity, TextFile};
 use serde::{Deserialize, Serialize};
 
 use crate::cases::PATIENCE;
@@ -27,6 +29,8 @@ pub struct Cell {
     /// Its position in the file and its name, if it is one of several with verdicts of their own.
     pub item: Option<(usize, Identity)>,
     pub actual: Actual,
+    /// Whether it is Unknown only until the resource has a status, and its system waits for that.
+    waits: bool,
 }
 
 /// One resource.
@@ -94,20 +98,29 @@ impl Ide {
                     .map(|first| Identity::of(first.value()))
                     .unwrap_or_default();
                 let item = (group.len() < read.items.len()).then_some((group.start, name));
+                let mut waits = false;
                 let actual = match &check {
                     Err(cause) => Actual::none(format!("The check cannot be read: {cause}")),
                     Ok(_) if stopped == PATIENCE => Actual::none(NOT_RUN),
                     Ok(check) => {
                         let is_alone = subjects::are_none(&**check, &read.file);
                         let group = if is_alone { 0..0 } else { group };
-                        let report =
-                            subjects::judge(&**check, &read.items[group], &read.file, options);
+                        let items = &read.items[group];
+                        let report = subjects::judge(&**check, items, &read.file, options);
+                        let status = report.outcome.verdict().map(|verdict| verdict.status);
+                        waits = status == Some(Status::Unknown)
+                            && is_waiting(&**check, items, &read.file, options.now);
                         stopped += usize::from(report.was_stopped);
                         Actual::of(&Tested::of(report))
                     }
                 };
                 let file = id.file.clone();
-                cells.push(Cell { file, item, actual });
+                cells.push(Cell {
+                    file,
+                    item,
+                    actual,
+                    waits,
+                });
             }
         }
         let system = system.id.into();
@@ -119,12 +132,7 @@ impl Ide {
 pub fn lines<'a>(first: &'a Column, others: &'a [Column]) -> Vec<Line<'a>> {
     let mut cells = BTreeMap::new();
     for (at, column) in others.iter().enumerate() {
-        cells.extend(
-            column
-                .cells
-                .iter()
-                .map(|cell| ((at, cell.place()), &cell.actual)),
-        );
+        cells.extend(column.cells.iter().map(|cell| ((at, cell.place()), cell)));
     }
     let mut lines = Vec::new();
     for file in first.cells.chunk_by(|a, b| a.file == b.file) {
@@ -136,7 +144,7 @@ pub fn lines<'a>(first: &'a Column, others: &'a [Column]) -> Vec<Line<'a>> {
                     .or(cells.get(&(at, (&cell.file, None))))
             };
             let beside: Vec<_> = (0..others.len()).map(|at| beside(at).copied()).collect();
-            let differs = |(column, other): &(&Column, &Option<&Actual>)| {
+            let differs = |(column, other): &(&Column, &Option<&Cell>)| {
                 let (system, own) = (column.system(), &cell.actual);
                 // One verdict on a whole file stands beside the worst of its resources.
                 let has_a_say =
@@ -144,7 +152,10 @@ pub fn lines<'a>(first: &'a Column, others: &'a [Column]) -> Vec<Line<'a>> {
                 has_a_say && other.is_some_and(|other| !agree(own, system, other))
             };
             let is_silent = cell.actual.result.is_err()
-                && beside.iter().flatten().all(|other| other.result.is_err());
+                && beside
+                    .iter()
+                    .flatten()
+                    .all(|other| other.actual.result.is_err());
             let agreement = match others.iter().zip(&beside).find(differs) {
                 _ if is_silent => Agreement::NoVerdict,
                 Some((column, _)) => Agreement::Disagree(column.system()),
@@ -152,7 +163,10 @@ pub fn lines<'a>(first: &'a Column, others: &'a [Column]) -> Vec<Line<'a>> {
             };
             lines.push(Line {
                 first: cell,
-                others: beside,
+                others: beside
+                    .iter()
+                    .map(|other| other.map(|other| &other.actual))
+                    .collect(),
                 agreement,
             });
         }
@@ -160,8 +174,15 @@ pub fn lines<'a>(first: &'a Column, others: &'a [Column]) -> Vec<Line<'a>> {
     lines
 }
 
-fn agree(first: &Actual, system: &SystemInfo, other: &Actual) -> bool {
-    first.result.is_ok() && other.result.is_ok() && system.agrees(other.health, first.health)
+fn is_waiting(check: &dyn Check, items: &[Item], file: &TextFile, now: i64) -> bool {
+    let subjects = subjects::written(items, file).unwrap_or_default();
+    !subjects.is_empty() && check.probe(&subjects, now).conclusion.stance == Stance::Waiting
+}
+
+fn agree(first: &Actual, system: &SystemInfo, Cell { actual, waits, .. }: &Cell) -> bool {
+    let both_wait = *waits && first.health == Status::Progressing;
+    let is_alike = both_wait || system.agrees(actual.health, first.health);
+    first.result.is_ok() && actual.result.is_ok() && is_alike
 }
 
 impl Cell {

@@ -92,3 +92,23 @@ fn systems_without_a_verdict_agree_with_none() {
         );
     }
 }
+
+#[test]
+fn systems_that_both_wait_for_a_status_agree() {
+    let disagree = Agreement::Disagree(system("flux"));
+    for (status, rest, expected) in [
+        ("Progressing", "", Agreement::Agree),
+        ("Progressing", "status: {}", Agreement::Agree),
+        ("Unknown", "", Agreement::Agree),
+        ("Healthy", "", disagree),
+        ("Progressing", "status: {state: Ready}", disagree),
+    ] {
+        let mut workspace = workspace(&format!("return {{ status = '{status}' }}"), &oven(rest));
+        workspace.set_file("flux.yaml", flux("status.phase == 'Ready'"));
+        assert_eq!(
+            agreements(&workspace),
+            [(None, expected)],
+            "{status}, {rest}"
+        );
+    }
+}
