@@ -39,7 +39,8 @@ pub use healthpad_manifest::{
     line_spans, prose,
 };
 pub use resources::Schemas;
-pub use setup::{Question, Scope, Setup};
+pub use search::Searched;
+pub use setup::{Given, Question, Scope, Setup};
 pub use trim::TrimError;
 pub use verdict::{Judged, Shown, Survey};
 

@@ -1,12 +1,12 @@
 //! A document of any shape, walked from the top by those who need the place of every part.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use serde_json::Value;
 
 use crate::Span;
-use crate::node::{Content, Node};
+use crate::node::{Content, Entry, Node};
 use crate::scalar::Scalar;
 
 /// A value as it is written. A copy is cheap.
@@ -41,25 +41,34 @@ impl Tree {
 
     /// A map's entries in order, each key once. Anything else has none.
     pub fn members(&self) -> Vec<Member> {
-        if !self.node.is_map() {
-            return Vec::new();
-        }
         let mut seen = HashSet::new();
-        let latest_first = self.node.fields().into_iter().rev();
+        let latest_first = self.fields().into_iter().rev();
         let mut members: Vec<_> = latest_first
             .filter(|(key, _)| seen.insert(*key))
-            .map(|(key, entry)| Member {
-                key: key.into(),
-                key_span: self.shift(&entry.key_span),
-                value: self.child(&entry.value),
-            })
+            .map(|(key, entry)| self.member_of(key, entry))
             .collect();
         members.reverse();
         members
     }
 
+    /// The entries that [`Tree::members`] leaves out, each with the span of the key that replaces it.
+    pub fn replaced_members(&self) -> Vec<(Member, Span)> {
+        let fields = self.fields();
+        let latest: HashMap<_, _> = fields.iter().copied().collect();
+        let replaced = fields.iter().filter_map(|&(key, entry)| {
+            let later = &latest[key].key_span;
+            (*later != entry.key_span).then(|| (self.member_of(key, entry), self.shift(later)))
+        });
+        replaced.collect()
+    }
+
     pub fn member(&self, key: &str) -> Option<Member> {
-        self.members().into_iter().find(|member| member.key == key)
+        let (key, entry) = self.fields().into_iter().rfind(|(name, _)| *name == key)?;
+        Some(self.member_of(key, entry))
+    }
+
+    pub fn is_map(&self) -> bool {
+        self.node.is_map()
     }
 
     /// A list's items. Anything else has none.
@@ -79,6 +88,21 @@ impl Tree {
 
     pub fn to_value(&self) -> Value {
         self.node.to_value()
+    }
+
+    fn fields(&self) -> Vec<(&str, &Entry)> {
+        match self.is_map() {
+            true => self.node.fields(),
+            false => Vec::new(),
+        }
+    }
+
+    fn member_of(&self, key: &str, entry: &Entry) -> Member {
+        Member {
+            key: key.into(),
+            key_span: self.shift(&entry.key_span),
+            value: self.child(&entry.value),
+        }
     }
 
     fn child(&self, node: &Rc<Node>) -> Tree {

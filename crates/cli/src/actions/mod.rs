@@ -6,7 +6,7 @@ pub mod show;
 use std::path::Path;
 
 use healthpad_ide::actions::{Actions, Applied, NOT_FOUND, Own, Ran};
-use healthpad_ide::{Diagnostic, Ide, Identity, Scope, Setup, systems};
+use healthpad_ide::{Diagnostic, Given, Ide, Identity, Scope, Setup, systems};
 use serde_json::{Value, json};
 
 use crate::disk::{read_configuration, read_file, read_input};
@@ -73,15 +73,24 @@ fn each_resource(
     terminal: &mut Terminal,
     ask: impl Fn(&Actions, &Value) -> Result<Output, Diagnostic>,
 ) -> Result<Exit, Diagnostic> {
-    let script = args.script.as_deref().map(read_file).transpose()?;
-    let setup = Setup {
-        configuration: read_configuration(&args.config)?,
-        bundled: args.catalog.as_deref().map(catalog::open).transpose()?,
-        check: health.map(read_file).transpose()?,
-        scope: health.map_or(Scope::Nothing, |_| Scope::Everything),
-        ..Setup::bare(systems::default(), None, args.common.now())
+    // Either file may be a configuration instead.
+    let with = |path: Option<&Path>, configuration| {
+        Ide::whole().setup(Given {
+            system: Some(systems::default()),
+            check: path.map(read_file).transpose()?,
+            configuration,
+            now: args.common.now(),
+            ..Given::default()
+        })
     };
-    let own = script.map_or(Own::None, Own::Script);
+    let scripts = with(args.script.as_deref(), read_configuration(&args.config)?)?;
+    let health = with(health, scripts.configuration)?;
+    let setup = Setup {
+        bundled: args.catalog.as_deref().map(catalog::open).transpose()?,
+        scope: (health.check.as_ref()).map_or(Scope::Nothing, |_| Scope::Everything),
+        ..health
+    };
+    let own = scripts.check.map_or(Own::None, Own::Script);
     let actions = Ide::whole().actions(setup, own, args.open_libs)?;
     let file = read_input(&args.resource)?;
     Ok(

@@ -3,6 +3,7 @@
 mod actions;
 mod catalog;
 mod cel_suites;
+mod deployed;
 mod eval;
 mod files;
 mod kstatus;
