@@ -8,6 +8,7 @@ mod disk;
 mod eval;
 mod export;
 mod github;
+mod inputs;
 mod json;
 mod link;
 mod lint;

@@ -40,7 +40,8 @@ pub use healthpad_manifest::{
     line_spans, prose,
 };
 pub use resources::Schemas;
-pub use setup::{Question, Scope, Setup};
+pub use search::Searched;
+pub use setup::{Given, Question, Scope, Setup};
 pub use share::Shared;
 pub use trim::TrimError;
 pub use verdict::{Judged, Shown, Survey};

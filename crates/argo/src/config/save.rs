@@ -95,20 +95,6 @@ fn write(file: Reading, drafts: &[Draft]) -> Result<(String, Vec<Option<String>>
 }
 
 /// The file with the draft's script, and how it then reads. `config` is how it reads now.
-pub(super) fn with_script(
-    name: &str,
-    text: &str,
-    config: &Config,
-    draft: &Draft,
-) -> Option<(String, Config)> {
-    let (name, text, config) = (name.into(), text.into(), config.clone());
-    let file = Reading { name, text, config };
-    let file = with_scripts(&file, std::slice::from_ref(draft))
-        .ok()?
-        .unwrap_or(file);
-    Some((file.text, file.config))
-}
-
 /// The file with the drafts' scripts, unless it has them all.
 pub(super) fn with_scripts(
     file: &Reading,
