@@ -164,12 +164,7 @@ impl Ide {
         }
     }
 
-    /// When the verdict on show will change, as a sentence. None if its check does not read the clock.
-    pub fn look_ahead(self, question: &Question) -> Option<String> {
-        let timeline = self.timeline(question)?;
-        Some(timeline.in_words(question.workspace.system()))
-    }
-
+    /// When the verdict on show will change. None if its check does not read the clock.
     pub fn timeline(self, question: &Question) -> Option<Timeline> {
         let read = Resources::on_show(&question.workspace);
         let setup = setup_on_show(question, &read);

@@ -95,7 +95,7 @@ fn stray_text((at, line): (usize, &str)) -> Option<Fault> {
         let length = line[start..].find("}}").map_or(2, |end| end + 2);
         let message =
             "`{{ … }}` makes this a template. Render it first, with `helm template` for example.";
-        return fault(start, length, message);
+        return Some(FaultKind::Template.at(at + start..at + start + length, message));
     }
     let indentation = &line[..line.len() - line.trim_start().len()];
     if let Some(start) = indentation

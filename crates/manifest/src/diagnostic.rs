@@ -20,6 +20,8 @@ pub struct Diagnostic {
     pub rule: String,
     /// Alternatives, the likeliest first.
     pub fixes: Vec<Fix>,
+    /// Whether it says only that Helm, Kustomize or the like has to fill the text in first.
+    pub is_template: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -77,6 +79,11 @@ impl Diagnostic {
 
     pub fn as_warning(mut self) -> Diagnostic {
         self.severity = Severity::Warning;
+        self
+    }
+
+    pub fn as_template(mut self) -> Diagnostic {
+        self.is_template = true;
         self
     }
 

@@ -14,6 +14,7 @@ pub(crate) enum FaultKind {
     /// Perhaps only the symptom of a mistake that `diagnose` can name.
     Syntax,
     Content,
+    Template,
     /// Ends the reading of the whole text.
     Limit,
 }

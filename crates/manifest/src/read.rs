@@ -98,9 +98,11 @@ fn read(
         Some(tree.map(|tree| {
             tree.and_then(checked).map_err(|fault| {
                 past_limit = fault.kind == FaultKind::Limit;
-                let Fault { message, span, .. } = diagnose::find_cause(part.text, fault);
-                let location = Some(part.locate(span));
-                Diagnostic::new(message).at(location)
+                let cause = diagnose::find_cause(part.text, fault);
+                Diagnostic {
+                    is_template: cause.kind == FaultKind::Template,
+                    ..Diagnostic::new(cause.message).at(part.locate(cause.span))
+                }
             })
         }))
     });

@@ -189,9 +189,13 @@ impl Embedded {
     }
 
     pub(crate) fn error_within(&self, error: Diagnostic) -> Diagnostic {
-        match error.location {
+        let placed = match error.location {
             Some(at) => self.diagnostic_at(at.span, error.message),
             None => self.diagnostic(error.message),
+        };
+        Diagnostic {
+            is_template: error.is_template,
+            ..placed
         }
     }
 

@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 use healthpad_manifest::{Diagnostic, Member, first_tree, nearest};
 use serde_json::Value;
 
+use super::dead_setting::{DeadSetting, Flaw, Mend};
 use super::pattern::{MAX_PATTERN_SIZE, Pattern, is_wildcard};
 use super::places::{COMPARE_OPTIONS, Found};
 use super::shapes::{self, IGNORE_RULES, KNOWN_TYPES};
-use super::stray::{Flaw, Mend, Stray};
 use super::{CUSTOMIZATIONS, Config, Embedded, Entry, MAX_ENTRIES, Setting, Style, review};
 
 const TYPES: &str = "`health`, `useOpenLibs`, `actions`, `ignoreDifferences`, \
@@ -135,7 +135,7 @@ impl Builder {
     }
 
     fn note(&mut self, key: &str, purpose: &'static str, setting: &Setting, flaw: Flaw) {
-        self.config.strays.push(Stray {
+        self.config.dead_settings.push(DeadSetting {
             key: key.into(),
             purpose,
             setting: setting.clone(),
@@ -143,7 +143,7 @@ impl Builder {
         });
     }
 
-    /// Notes a stray under the entry that a split key seems to be for.
+    /// Notes a dead setting under the entry that a split key seems to be for.
     fn note_split(&mut self, key: &str, setting: &Setting, flaw: Flaw) {
         let [_, _, purpose, target] = key.splitn(4, '.').collect::<Vec<_>>()[..] else {
             return;

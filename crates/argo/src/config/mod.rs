@@ -4,6 +4,7 @@
 //! every piece of text is [`Embedded`], so that it can be traced to its line and saved back.
 
 mod actions;
+mod dead_setting;
 mod edit;
 mod embedded;
 mod entries;
@@ -19,7 +20,6 @@ mod respell;
 mod review;
 mod save;
 mod shapes;
-mod stray;
 mod template;
 mod write;
 
@@ -27,6 +27,7 @@ use healthpad_manifest::{Diagnostic, TextFile, Tree};
 use serde::{Deserialize, Serialize};
 
 pub use actions::save_actions;
+pub(crate) use dead_setting::{DeadSetting, Mend};
 pub use embedded::Embedded;
 pub(crate) use export::split_suffix;
 pub use export::{Draft, Target, export, needs_open_libs};
@@ -36,7 +37,6 @@ pub(crate) use pattern::{Pattern, is_wildcard};
 pub use rename::rename;
 pub(crate) use review::folded;
 pub use save::{Drift, Saved, drift, save, save_all};
-pub(crate) use stray::{Mend, Stray};
 
 /// The argocd-cm key of the nested form, and the start of every split key.
 const CUSTOMIZATIONS: &str = "resource.customizations";
@@ -55,7 +55,7 @@ pub struct Config {
     /// What Argo CD loads or passes over without a word, though it is unlikely to be meant.
     pub warnings: Vec<Diagnostic>,
     /// The settings that reach no entry. Each is among the faults or the warnings too.
-    pub(crate) strays: Vec<Stray>,
+    pub(crate) dead_settings: Vec<DeadSetting>,
     home: Option<home::Home>,
     /// The `resource.customizations` string, and the map in it unless it is blank.
     nested: Option<(Embedded, Option<Tree>)>,

@@ -32,12 +32,12 @@ pub fn rename(name: &str, text: &str, from: &str, to: &str) -> Option<String> {
             }
         }
     }
-    for stray in config.strays.iter().filter(|stray| stray.key == from) {
-        let (setting, mend) = (&stray.setting, &stray.flaw.mend);
+    for dead in config.dead_settings.iter().filter(|dead| dead.key == from) {
+        let (setting, mend) = (&dead.setting, &dead.flaw.mend);
         if matches!(mend, Mend::ByHand) {
             continue;
         }
-        let rekeyed = rekey(stray.purpose, setting)?;
+        let rekeyed = rekey(dead.purpose, setting)?;
         match mend {
             Mend::Name(name, _) if name.is(&setting.name) => changes.extend(rekeyed),
             Mend::Name(name, meant) => {

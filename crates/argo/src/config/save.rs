@@ -94,7 +94,6 @@ fn write(file: Reading, drafts: &[Draft]) -> Result<(String, Vec<Option<String>>
     Ok((file.text, notices))
 }
 
-/// The file with the draft's script, and how it then reads. `config` is how it reads now.
 /// The file with the drafts' scripts, unless it has them all.
 pub(super) fn with_scripts(
     file: &Reading,

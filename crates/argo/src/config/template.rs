@@ -6,11 +6,7 @@ use super::{CUSTOMIZATIONS, Embedded};
 
 /// Terraform's syntax, and Helm's where the YAML reader did not already name it.
 pub(super) fn name_template(file: &Embedded, error: Diagnostic) -> Diagnostic {
-    let Some(at) = error
-        .location
-        .as_ref()
-        .filter(|_| !error.message.contains("template"))
-    else {
+    let Some(at) = error.location.as_ref().filter(|_| !error.is_template) else {
         return error;
     };
     let text = file.text();
@@ -30,7 +26,7 @@ pub(super) fn name_template(file: &Embedded, error: Diagnostic) -> Diagnostic {
     };
     Diagnostic {
         message: message.into(),
-        ..error
+        ..error.as_template()
     }
 }
 

@@ -156,9 +156,9 @@ impl Reading {
         let refusal = Diagnostic::new(
             "There is no place in this file where the check can be written safely. Copy it in by hand.",
         );
-        let mut strays = self.config.strays.iter();
-        match strays.find(|stray| job.keys.contains(&stray.key.as_str())) {
-            Some(stray) => refusal.with_hint(&stray.flaw.cause),
+        let mut dead_settings = self.config.dead_settings.iter();
+        match dead_settings.find(|dead| job.keys.contains(&dead.key.as_str())) {
+            Some(dead) => refusal.with_hint(&dead.flaw.cause),
             None => refusal,
         }
     }

@@ -69,7 +69,10 @@ impl Repair {
             let line = lines.number(span.start);
             if !is_cut_short && findings.iter().all(|finding| finding.line() != Some(line)) {
                 let hit = Hit::at(&span, syntax_error::sentence(&error.message));
-                findings.push(hit.into_finding(syntax_error::NAME, Severity::Error, lines));
+                findings.push(Diagnostic {
+                    is_template: error.is_template,
+                    ..hit.into_finding(syntax_error::NAME, Severity::Error, lines)
+                });
             }
         }
         findings

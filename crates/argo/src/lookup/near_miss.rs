@@ -4,7 +4,7 @@ use healthpad_check::NearMiss;
 use healthpad_manifest::{Diagnostic, Identity};
 
 use crate::config::{
-    Config, Entry, Mend, Pattern, Setting, Stray, Style, folded, is_wildcard, misspelling,
+    Config, DeadSetting, Entry, Mend, Pattern, Setting, Style, folded, is_wildcard, misspelling,
     needs_open_libs, split_suffix,
 };
 
@@ -46,9 +46,9 @@ pub(super) fn find(
             _ => None,
         }
     };
-    let strays = config.strays.iter();
-    let mut misses: Vec<_> = strays
-        .filter_map(|stray| of_stray(stray, &key, winner))
+    let dead_settings = config.dead_settings.iter();
+    let mut misses: Vec<_> = dead_settings
+        .filter_map(|dead| of_dead(dead, &key, winner))
         .chain(config.entries.iter().filter_map(of_entry))
         .take(MOST_SHOWN)
         .collect();
@@ -71,24 +71,24 @@ fn miss(entry: &Entry, cause: Diagnostic, fix: String, is_serious: bool) -> Near
 }
 
 /// A script for this kind that does not get into argocd-cm, or not under its key.
-fn of_stray(stray: &Stray, key: &str, winner: Option<&Entry>) -> Option<NearMiss> {
-    let matches = || Pattern::parse(&stray.key).is_some_and(|pattern| pattern.matches(key));
-    let meant = match stray.key.as_str() {
-        _ if stray.purpose != "health" => return None,
+fn of_dead(dead: &DeadSetting, key: &str, winner: Option<&Entry>) -> Option<NearMiss> {
+    let matches = || Pattern::parse(&dead.key).is_some_and(|pattern| pattern.matches(key));
+    let meant = match dead.key.as_str() {
+        _ if dead.purpose != "health" => return None,
         own if own == key || is_wildcard(own) && matches() => own,
         own => misspelling(own, key).map(|_| key)?,
     };
     let own = winner.filter(|winner| winner.key == key || winner.key == meant);
     // A key that Kubernetes refuses has an entry all the same.
-    let is_that_one = |health: &Setting| health.name.is(&stray.setting.name);
-    let is_refused = matches!(stray.flaw.mend, Mend::Key);
+    let is_that_one = |health: &Setting| health.name.is(&dead.setting.name);
+    let is_refused = matches!(dead.flaw.mend, Mend::Key);
     let is_serious =
         own.is_none_or(|own| is_refused && own.health.as_ref().is_some_and(is_that_one));
-    let can_rename = is_serious && !matches!(stray.flaw.mend, Mend::ByHand);
+    let can_rename = is_serious && !matches!(dead.flaw.mend, Mend::ByHand);
     Some(NearMiss {
-        key: stray.key.clone(),
-        cause: stray.flaw.at(&stray.setting),
-        fix: stray.flaw.fix.clone(),
+        key: dead.key.clone(),
+        cause: dead.flaw.at(&dead.setting),
+        fix: dead.flaw.fix.clone(),
         rename_to: can_rename.then(|| meant.into()),
         is_serious,
     })

@@ -9,5 +9,5 @@ mod export;
 mod health;
 mod lint;
 
-mod strays;
+mod dead_settings;
 mod suites;

@@ -79,7 +79,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     let is_bare = setup.scope == Scope::Everything;
     let (files, unread) = read_each(&args.resources, terminal);
     let (diagnostics, verdicts) = ide.judge_files(&setup, &files, args.explain, Form::Lines)?;
-    let (errors, warnings): (Vec<_>, Vec<_>) =
+    let (errors, mut warnings): (Vec<_>, Vec<_>) =
         diagnostics.into_iter().partition(|it| it.is_error());
     let most_errors = if terminal.is_json {
         1
@@ -108,6 +108,19 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
             provenance,
             ..
         } = &judged.report;
+        // A near miss says the same beside the verdict.
+        if !terminal.is_json {
+            let misses = provenance.iter().flat_map(|found| &found.route.near_misses);
+            let told: Vec<_> = misses
+                .filter(|miss| miss.is_serious)
+                .map(|miss| &miss.cause)
+                .collect();
+            warnings.retain(|it| {
+                !told
+                    .iter()
+                    .any(|cause| (&cause.file, cause.line()) == (&it.file, it.line()))
+            });
+        }
         let missed = args
             .expect
             .filter(|&status| outcome.status() != Some(status));

@@ -52,3 +52,17 @@ fn it_has_suites_and_compares_with_a_script() {
         .run("compare kstatus health.lua bound.yaml")
         .expect(1, &["Current", "Degraded"]);
 }
+
+#[test]
+fn yaml_that_is_no_resource_is_not_current() {
+    let project = Project::with(&[
+        ("values.yaml", "replicas: 3"),
+        (
+            "flux.yaml",
+            "- {apiVersion: a.io/v1, kind: A, current: 'true'}",
+        ),
+    ]);
+    for command in ["kstatus values.yaml", "flux values.yaml --check flux.yaml"] {
+        project.run(command).expect(2, &["has no `kind`"]);
+    }
+}

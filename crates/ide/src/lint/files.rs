@@ -7,7 +7,7 @@ use healthpad_argo::lint::reads_resource;
 use healthpad_check::Status;
 use healthpad_document::Workspace;
 use healthpad_document::recognise::{is_config, is_yaml};
-use healthpad_manifest::{Diagnostic, TextFile};
+use healthpad_manifest::TextFile;
 
 /// How a script is named that a kustomization's generator takes into argocd-cm.
 const SPLIT_KEY: &str = "resource.customizations.health.";
@@ -127,13 +127,6 @@ pub fn mentions_settings(text: &str) -> bool {
         "resourceHealthChecks",
     ];
     has_key(text, &pieces)
-}
-
-/// Whether an error says only that Helm, Kustomize or the like has to run first.
-pub fn needs_rendering(error: &Diagnostic) -> bool {
-    let advice = ["render it first", "`kustomize build` first"];
-    let message = error.message.to_lowercase();
-    error.is_error() && advice.iter().any(|advice| message.contains(advice))
 }
 
 /// Whether YAML has an action of a template that no quotes or block make harmless.

@@ -13,10 +13,7 @@ use healthpad_manifest::{Diagnostic, Edit, TextFile, trees};
 use crate::Schemas;
 use crate::resources::Resources;
 use expressions::checks_in;
-use files::{
-    Format, has_bare_action, is_action, is_script, mentions_settings, needs_rendering,
-    returns_status,
-};
+use files::{Format, has_bare_action, is_action, is_script, mentions_settings, returns_status};
 pub use files::{looks_like_check, may_hold_check};
 
 /// What lint makes of one file.
@@ -127,7 +124,7 @@ impl Linter {
         }
         let broken = trees(text).find_map(Result::err);
         if let Some(error) = &broken
-            && (needs_rendering(error) || has_bare_action(text))
+            && (error.is_template || has_bare_action(text))
         {
             let reason = Diagnostic::new("It is a template. Render it first.");
             let reason = reason.at(error.location.clone());
@@ -135,7 +132,7 @@ impl Linter {
             return Ok(may_hold_check.then(|| Linted::passing_over(file, reason)));
         }
         match self.check(file, fix) {
-            Err(error) if is_likely && needs_rendering(&error) => {
+            Err(error) if is_likely && error.is_template => {
                 Ok(Some(Linted::passing_over(file, error)))
             }
             Err(error) if is_likely && (broken.is_some() || error.location.is_some()) => Err(error),
@@ -222,9 +219,9 @@ impl Linted {
         }
     }
 
-    /// A script that is filled in by a chart is no mistake, and cannot be looked at.
+    /// A check that is filled in by a chart or by Flux is no mistake, and cannot be looked at.
     fn without_templates(mut self) -> Linted {
-        for template in self.findings.extract_if(.., |it| needs_rendering(it)) {
+        for template in self.findings.extract_if(.., |it| it.is_template) {
             self.scripts -= usize::from(template.rule == "syntax-error");
             self.notes.push(passed_over(template));
         }

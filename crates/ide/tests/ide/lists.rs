@@ -134,8 +134,9 @@ fn the_look_ahead_is_for_the_chosen_one() {
     let workspace = second_of(script, ["spec: {limit: 60}", "spec: {limit: 120}"]);
     assert_eq!(
         for_each(&workspace, |workspace| ide()
-            .look_ahead(&ask(workspace))
-            .unwrap()),
+            .timeline(&ask(workspace))
+            .unwrap()
+            .in_words(workspace.system())),
         [
             "Progressing until 00:01:00, then Degraded",
             "Progressing until 00:02:00, then Degraded"

@@ -13,7 +13,8 @@ fn timeline(status: &str) -> Option<String> {
 }
 
 fn look_ahead(script: &str) -> Option<String> {
-    ide().look_ahead(&Question::new(workspace(script, &oven("")), NOON))
+    let timeline = ide().timeline(&Question::new(workspace(script, &oven("")), NOON))?;
+    Some(timeline.in_words(healthpad_ide::systems::default()))
 }
 
 #[test]

@@ -130,7 +130,7 @@ fn every_system_answers_on_an_empty_workspace_and_on_any_resource() {
             assert_eq!(ide().cases(&question).list.len(), 1);
             ide().what_if(&question);
             ide().compare(&question);
-            ide().look_ahead(&question);
+            ide().timeline(&question);
             ide().columns(&question);
             ide().complete(&workspace, 0);
             let _ = ide().trim(&question);

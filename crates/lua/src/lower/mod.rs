@@ -152,6 +152,7 @@ impl Lowering<'_> {
                 line: self.statement.line,
                 span: self.statement.span.clone(),
                 is_limit: true,
+                is_template: false,
             });
         }
     }

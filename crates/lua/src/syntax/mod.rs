@@ -44,6 +44,8 @@ pub struct SyntaxError {
     pub span: Span,
     /// The script is past one of healthpad's own limits, so Argo CD may well accept it.
     pub is_limit: bool,
+    /// The script has yet to be filled in, by Helm for example.
+    pub is_template: bool,
 }
 
 type Parsed<T> = Result<T, SyntaxError>;
@@ -91,6 +93,7 @@ impl SyntaxError {
             line,
             span,
             is_limit: false,
+            is_template: false,
         }
     }
 

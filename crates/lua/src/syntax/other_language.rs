@@ -36,11 +36,10 @@ pub fn blame(source: &str, error: &SyntaxError) -> Option<SyntaxError> {
     let (line, start, text) = lines().find(|(line, ..)| *line == error.line)?;
     let action = template_action(text)?;
     let message = "`{{ … }}` is a template: render it first, with `helm template` for example";
-    Some(SyntaxError::new(
-        message,
-        line,
-        start + action.start..start + action.end,
-    ))
+    Some(SyntaxError {
+        is_template: true,
+        ..SyntaxError::new(message, line, start + action.start..start + action.end)
+    })
 }
 
 /// Each line's number, and its offset and text without the space around it.

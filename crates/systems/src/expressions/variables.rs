@@ -18,6 +18,7 @@ pub fn unfilled(expression: &Expression) -> Vec<Diagnostic> {
         expression
             .diagnostic_at(&span, message, Some(HINT.into()))
             .as_warning()
+            .as_template()
     };
     spans(source).take(MOST_NAMED).map(warning).collect()
 }

@@ -123,7 +123,8 @@ impl Rules for Entries {
             (None, Some(&resource), Some(entry)) => {
                 assessment::judge(self, owner, entry, resource, session)?
             }
-            (None, Some(_), None) => {
+            (None, Some(&resource), None) => {
+                kstatus::require_kind(resource)?;
                 traps::without_entry(self, owner, &subject, session);
                 built_in::judge(object, owner.position(&subject).is_some(), now)
             }

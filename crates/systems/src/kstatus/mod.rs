@@ -67,6 +67,15 @@ pub fn assess_job_as_flux(job: &Value) -> Assessment {
     Assessment::by(job, 0, job::as_flux)
 }
 
+/// The rules would call any YAML without one Current, though no cluster holds such a thing.
+pub(crate) fn require_kind(object: Resource) -> Result<(), Diagnostic> {
+    let message = "This has no `kind`, by which kstatus picks its rules.";
+    match object.identity().kind.is_empty() {
+        true => Err(Diagnostic::new(message)),
+        false => Ok(()),
+    }
+}
+
 impl System for Kstatus {
     fn info(&self) -> &'static SystemInfo {
         &INFO
@@ -82,6 +91,9 @@ impl Check for Kstatus {
         let Some(&subject) = subjects.first() else {
             return Report::without_subject();
         };
+        if let Err(cause) = require_kind(subject) {
+            return Report::refused(cause);
+        }
         let assessment = assess(subject.value, options.now);
         let json = || Breakdown::Json {
             own: json!({ "status": assessment.status.word(), "message": assessment.message }),

@@ -5,8 +5,8 @@ mod operator;
 use healthpad_manifest::{Diagnostic, Member, Tree, first_tree, starts_like, trees};
 use serde_json::Value;
 
+use super::dead_setting::{Flaw, Mend};
 use super::home::{Home, is_turned_off};
-use super::stray::{Flaw, Mend};
 use super::template::{name_template, tree_around_placeholders};
 use super::{CUSTOMIZATIONS, Embedded, Form, MAX_ENTRIES, Setting, Style};
 use operator::HEALTH_CHECKS;
@@ -371,7 +371,7 @@ impl<'a> Walk<'a> {
             let message = "Kustomize puts these settings together, and healthpad does not read \
                            them here. Run `kustomize build` first, and give it the result.";
             let fault = self.text.diagnostic_at(source.span(), message);
-            self.found.faults.push(fault);
+            self.found.faults.push(fault.as_template());
         }
     }
 

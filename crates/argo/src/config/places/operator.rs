@@ -3,7 +3,7 @@
 use healthpad_manifest::{Member, Tree, starts_like};
 
 use super::{Walk, is_script};
-use crate::config::stray::Flaw;
+use crate::config::dead_setting::Flaw;
 use crate::config::{CUSTOMIZATIONS, Embedded, Form, Style};
 
 pub(super) const HEALTH_CHECKS: &str = "resourceHealthChecks";

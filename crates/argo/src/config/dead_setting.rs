@@ -6,7 +6,7 @@ use super::{Embedded, Setting};
 
 /// A setting that is written for an entry, and does not get there.
 #[derive(Clone, Debug)]
-pub(crate) struct Stray {
+pub(crate) struct DeadSetting {
     /// The entry's key as far as it can be made out.
     pub key: String,
     /// The type in its split key, such as `health`.
