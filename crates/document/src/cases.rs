@@ -25,9 +25,25 @@ pub enum CaseEdit {
     Rename(CaseId, String),
     /// By this many places, towards the end.
     Move(CaseId, isize),
+    /// With what it expects, and its clock.
+    Duplicate(CaseId),
     Delete(CaseId),
     Expect(Vec<(CaseId, Expected)>),
     SetClock(CaseId, Option<i64>),
+}
+
+impl CaseEdit {
+    /// What follows "Undo".
+    pub fn name(&self) -> &'static str {
+        match self {
+            CaseEdit::Rename(..) => "rename",
+            CaseEdit::Move(..) => "move",
+            CaseEdit::Duplicate(_) => "duplicate",
+            CaseEdit::Delete(_) => "delete",
+            CaseEdit::Expect(_) => "record",
+            CaseEdit::SetClock(..) => "clock",
+        }
+    }
 }
 
 impl Workspace {
@@ -88,11 +104,7 @@ impl Workspace {
     pub fn with_edit(mut self, suite: &str, edit: &CaseEdit) -> Result<Workspace, String> {
         let listed = self.listed(suite)?;
         let count = listed.len();
-        let ids: Vec<_> = self
-            .all_cases(listed)
-            .into_iter()
-            .map(|(id, _)| id)
-            .collect();
+        let (ids, cases): (Vec<_>, Vec<_>) = self.all_cases(listed).into_iter().unzip();
         let position = |id: &CaseId| {
             let position = ids.iter().position(|other| other == id);
             position.ok_or_else(|| format!("The case {} is gone.", id.file))
@@ -120,6 +132,7 @@ impl Workspace {
                 enlist(&mut self, &(0..=from.max(to)).collect::<Vec<_>>())?;
                 self.edit_suite(suite, SuiteEdit::Move { from, to })?;
             }
+            CaseEdit::Duplicate(id) => self.duplicate(suite, count, &cases[position(id)?])?,
             CaseEdit::Delete(id) => {
                 let index = position(id)?;
                 if ids.iter().any(|other| other.file == id.file && other != id) {
@@ -147,6 +160,58 @@ impl Workspace {
             }
         }
         Ok(self)
+    }
+
+    /// The workspace as it is to be committed, and how many cases the suite on show then leaves out.
+    ///
+    /// A case that was only moved or given a clock is listed with no verdict, and would fail.
+    pub fn without_unrecorded(mut self) -> Result<(Workspace, usize), String> {
+        for suite in healthpad_systems::ALL
+            .iter()
+            .map(|system| system.suite_file)
+        {
+            for (index, case) in self.listed(suite)?.iter().enumerate().rev() {
+                if !case.is_recorded {
+                    self.edit_suite(suite, SuiteEdit::Remove(index))?;
+                }
+            }
+        }
+        let recorded = self.listed(self.system().suite_file)?;
+        let count = recorded.len();
+        let left_out = self.all_cases(recorded).len() - count;
+        Ok((self, left_out))
+    }
+
+    /// The clock once the user has gone from one case to another. Each gives its own clock, if it
+    /// has one, for as long as it is on show.
+    pub fn clock_after(&self, left: Option<i64>, shown: Option<i64>) -> Option<i64> {
+        shown.or(self.settings.now.filter(|now| Some(*now) != left))
+    }
+
+    /// The cases of the suite on show, each with its file. Empty if the suite cannot be read.
+    pub(crate) fn suite_cases(&self) -> Vec<(String, Case)> {
+        let cases = self.listed(self.system().suite_file).unwrap_or_default();
+        let named = cases.into_iter().map(|case| (file_of(&case), case));
+        named.collect()
+    }
+
+    /// `count` is how many cases the suite lists.
+    fn duplicate(&mut self, suite: &str, count: usize, case: &Case) -> Result<(), String> {
+        let file = file_of(case);
+        let name = file.rsplit('/').next().unwrap_or_default();
+        let name = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        self.add_case(&format!("{name}-copy"), self.file(&file).to_vec());
+        if case.is_recorded || case.now.is_some() {
+            self.edit_suite(suite, SuiteEdit::Add(vec![self.shown_resource().into()]))?;
+            self.edit_suite(suite, SuiteEdit::SetClock(count, case.now))?;
+        }
+        if case.is_recorded {
+            self.edit_suite(
+                suite,
+                SuiteEdit::Expect(vec![(count, case.expected.clone())]),
+            )?;
+        }
+        Ok(())
     }
 
     fn rename(&mut self, old: &str, name: &str) -> Result<(), String> {

@@ -43,6 +43,14 @@ impl Workspace {
         }
     }
 
+    /// The workspace once the script is in the configuration, which is then `text`, as `key`.
+    pub fn with_saved(mut self, text: &str, key: &str, open_libs: bool) -> Workspace {
+        self.set_config(text);
+        self.settings.entry = Some(key.into());
+        self.settings.open_libs = open_libs;
+        self
+    }
+
     pub fn has_config_of(&self, other: &Workspace) -> bool {
         let file = self.config_file();
         file == other.config_file() && file.is_none_or(|file| self.file(file) == other.file(file))

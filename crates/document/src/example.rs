@@ -21,13 +21,6 @@ pub struct Example {
 pub struct Examples(pub &'static [Example]);
 
 impl Examples {
-    /// Those of the default system, which are the ones that people paste over.
-    pub(crate) fn usual(self) -> impl Iterator<Item = &'static Example> {
-        self.0
-            .iter()
-            .filter(|example| example.system() == systems::default())
-    }
-
     /// Each system's together, with one system's first.
     pub fn starting_with(
         self,
@@ -45,23 +38,35 @@ impl Examples {
         [first].into_iter().chain(others).flat_map(of)
     }
 
-    /// The example whose suite the workspace has unchanged, while it shows one of its cases.
+    /// The example that has one of its cases on show: with its suite unchanged or, once that has
+    /// gone, with the fixture unchanged.
     pub(crate) fn on_show(self, workspace: &Workspace) -> Option<&'static Example> {
-        self.usual().find(|example| {
+        let shown = workspace.shown_resource();
+        self.0.iter().find(|example| {
             let suite = example.system().suite_file;
-            workspace.file(suite) == example.text(suite).as_bytes()
-                && example
-                    .cases
-                    .iter()
-                    .any(|(file, _)| *file == workspace.shown_resource())
+            let telling = match workspace.files.contains_key(suite) {
+                true => suite,
+                false => shown,
+            };
+            example.cases.iter().any(|(file, _)| *file == shown)
+                && workspace.file(telling) == example.text(telling).as_bytes()
         })
+    }
+
+    /// Whether the workspace is an example just as it opens.
+    pub fn has(self, workspace: &Workspace) -> bool {
+        let example = self.on_show(workspace);
+        example.is_some_and(|example| example.workspace(workspace.shown_resource()) == *workspace)
     }
 
     /// The example whose script the workspace has unchanged.
     pub fn with_script_of(self, workspace: &Workspace) -> Option<&'static Example> {
         let script = workspace.file(Workspace::SCRIPT);
-        self.usual()
-            .find(|example| example.text(Workspace::SCRIPT).as_bytes() == script)
+        let mut usual = self
+            .0
+            .iter()
+            .filter(|example| example.system() == systems::default());
+        usual.find(|example| example.text(Workspace::SCRIPT).as_bytes() == script)
     }
 }
 
@@ -127,7 +132,7 @@ impl Example {
         }
     }
 
-    fn text(&self, file: &str) -> &'static str {
+    pub(crate) fn text(&self, file: &str) -> &'static str {
         let found = self.files.iter().find(|(name, _)| *name == file);
         found.map_or("", |(_, text)| text)
     }

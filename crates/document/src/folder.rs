@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use healthpad_check::Files;
-use healthpad_manifest::{Diagnostic, Identity, first_document};
+use healthpad_manifest::Diagnostic;
 use serde::{Deserialize, Serialize};
 
 use crate::link::is_plain_path;
@@ -114,15 +114,12 @@ impl Folder {
         workspace.settings.open_libs = true;
         let system = workspace.systems_in_use().next();
         workspace.show_system(system.unwrap_or(healthpad_systems::default()));
-        // Such as a wildcard folder. Any other name says nothing of where the check belongs.
-        let mut parts = check.rsplit('/');
-        if let (Some(kind), Some(group)) = (parts.next(), parts.next()) {
-            let place = format!("{group}/{kind}");
-            let is_group = group.contains('.') && !group.starts_with('.');
-            if is_group && place != workspace.folder() {
-                workspace.settings.folder = Some(place);
-            }
-        }
+        workspace.settings.folder = workspace.place_of(check);
+        let shown = workspace.shown_resource();
+        let mut cases = workspace.suite_cases().into_iter();
+        workspace.settings.now = cases
+            .find(|(file, _)| file == shown)
+            .and_then(|(_, case)| case.now);
         workspace
     }
 
@@ -182,18 +179,4 @@ impl Files for Folder {
 fn slashed(path: &Path) -> String {
     let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
     parts.join("/")
-}
-
-impl Workspace {
-    /// Where the check belongs in Argo CD's layout: `<group>/<Kind>`, as its first resource says.
-    pub fn folder(&self) -> String {
-        let kinds = self.resource_names().filter_map(|name| {
-            let resource = first_document(&self.text(name)).ok()?;
-            Some(Identity::of(resource.value()).group_kind())
-        });
-        let mut places = self.settings.folder.clone().into_iter().chain(kinds);
-        places
-            .find(|place| is_plain_path(place))
-            .unwrap_or_else(|| "check".into())
-    }
 }

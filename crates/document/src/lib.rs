@@ -12,6 +12,7 @@ mod folder;
 mod foreign_check;
 mod link;
 pub mod paste;
+mod place;
 pub mod recognise;
 mod secrets;
 mod wire;

@@ -36,7 +36,7 @@ pub struct Settings {
     /// The name of the resource file on show.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resource: Option<String>,
-    /// Where the check belongs in Argo CD's layout, if its resources' `<group>/<Kind>` does not say.
+    /// Where the check belongs in Argo CD's layout, if it came from there or the user has said so.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub folder: Option<String>,
     /// The key in argocd-cm that the script is for. Without one, that follows from the resources.
@@ -71,7 +71,7 @@ impl Workspace {
     pub const BEFORE: &str = ".healthpad/before.lua";
     /// The CRD of the resources.
     pub const CRD: &str = ".healthpad/crd.yaml";
-    const FIRST_RESOURCE: &str = "testdata/resource.yaml";
+    pub(crate) const FIRST_RESOURCE: &str = "testdata/resource.yaml";
 
     /// A file's bytes. A file that does not exist yet is empty.
     pub fn file(&self, name: &str) -> &[u8] {

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use healthpad_argo::config::needs_open_libs;
 use healthpad_check::suite::{Case, CaseRun, Expected, Plan, Suite, SuiteRun, Tested};
-use healthpad_check::{Coverage, Status};
+use healthpad_check::{Coverage, Report, Status};
 use healthpad_document::{CaseId, Folder, Workspace};
 use healthpad_manifest::{Identity, first_document, resources};
 use serde::{Deserialize, Serialize};
@@ -82,6 +83,14 @@ impl Actual {
 }
 
 impl Ide {
+    /// A check of a tree as a workspace. Argo CD opens the libraries for all its own folders, but a
+    /// copy goes into argocd-cm, which should ask for them only if the script needs them.
+    pub fn open_check(self, tree: &Folder, check: &str) -> Workspace {
+        let mut workspace = tree.open(check);
+        workspace.settings.open_libs = needs_open_libs(&workspace.text(Workspace::SCRIPT));
+        workspace
+    }
+
     /// Runs the check on show as `healthpad test` does. With a suite that cannot be read, each
     /// resource is still judged.
     pub fn cases(self, question: &Question) -> Cases {
@@ -146,6 +155,32 @@ impl Ide {
 }
 
 impl TestCase {
+    /// Says so if its result is not the verdict on show, which saw the time `clock` or else the
+    /// real one, because it runs at another.
+    pub fn clock_note(&self, clock: Option<i64>, shown: &Report) -> Option<String> {
+        let (own, verdict) = (self.actual.result.as_ref().ok(), shown.outcome.verdict());
+        let verdict = verdict.map(Expected::from);
+        if self.now == clock || !(self.actual.read_clock && shown.read_clock) {
+            return None;
+        }
+        let result = match (own, &verdict) {
+            _ if own == verdict.as_ref() => return None,
+            (Some(own), Some(verdict)) if own.status == verdict.status => {
+                "has another message".into()
+            }
+            (Some(own), _) => format!("is {}", own.status),
+            (None, _) => "has no verdict".into(),
+        };
+        let [theirs, ours] = match (self.now, clock) {
+            (Some(_), Some(_)) => ["its own clock", "the clock that is set"],
+            (Some(_), None) => ["its own clock", "the real time"],
+            (None, _) => ["the real time", "the clock that is set"],
+        };
+        Some(format!(
+            "This verdict is at {ours}. The case runs at {theirs}, where it {result}."
+        ))
+    }
+
     fn finish(&mut self, run: &CaseRun, workspace: &Workspace) {
         self.passed = self.passed.map(|_| run.passed());
         self.actual = run.result.as_ref().map_or_else(Actual::none, Actual::of);

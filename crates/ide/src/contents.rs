@@ -19,21 +19,21 @@ pub struct CrdInUse {
 }
 
 impl Ide {
-    /// `earlier` is the resource that a CRD may have been pasted over.
-    pub fn contents(self, workspace: &Workspace, earlier: Option<&str>) -> Contents {
-        let read = Resources::on_show(workspace);
-        let first = read.items[0]
-            .as_ref()
-            .map(|first| Identity::of(first.value()));
-        let crd = earlier.and_then(|earlier| {
-            CrdInUse::of(
-                read.file.text(),
-                &Resources::read(TextFile::new("", earlier)),
-            )
+    /// `earlier` is what the resource file held before it may have become a CRD, the newest last.
+    pub fn contents(self, workspace: &Workspace, earlier: Option<&[String]>) -> Contents {
+        let text = workspace.text(workspace.shown_resource());
+        let earlier = earlier.filter(|_| !defined_types(&text).is_empty());
+        let mut texts = earlier.unwrap_or_default().iter().enumerate().rev();
+        let resource = texts.find_map(|(position, text)| {
+            let read = Resources::read(TextFile::new("", text.as_str()));
+            let has_kind = !Identity::of(read.shown().ok()?).kind.is_empty();
+            has_kind.then_some((position, read))
         });
+        let is_defined = |read| CrdInUse::of(&text, read).is_some_and(|crd| crd.version.is_ok());
+        let defined = resource.as_ref().filter(|(_, read)| is_defined(read));
         Contents {
-            kind: first.unwrap_or_default().kind,
-            crd_fits: crd.map(|crd| crd.version.is_ok()),
+            is_crd: earlier.is_some(),
+            defined: defined.map(|(position, _)| *position),
             foreign_check: workspace.foreign_check(),
         }
     }

@@ -11,6 +11,11 @@ pub fn is_pasted_over(before: &[u8], after: &[u8]) -> bool {
     kept(before, after) < before.len() / 2 && is_paste(before, after)
 }
 
+/// Whether most of either text is not in the other.
+pub fn is_mostly_new(before: &[u8], after: &[u8]) -> bool {
+    kept(before, after) < before.len().max(after.len()) / 2
+}
+
 /// The bytes that are the same at the start and at the end.
 fn kept(before: &[u8], after: &[u8]) -> usize {
     let same = |(a, b): &(&u8, &u8)| a == b;

@@ -1,41 +1,65 @@
-//! What a paste, a drop or an edit does to the workspace.
+//! What a paste, a drop or an edit does to the workspace, and how it is taken back.
 //!
 //! [`Memory::apply`] decides it all. What takes a parser to see arrives a moment later, as an
 //! [`Event`] of its own.
+//!
+//! No text of the user's goes without a way back. In a pane that stays on its file, that is the
+//! editor's undo. Anywhere else it is [`Event::Undo`], or the workspace is [`Effect::Superseded`].
 
+mod crd;
 mod edit;
+mod history;
+mod making_way;
+mod several;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use self::crd::CrdWatch;
+pub use self::history::Change;
+use self::history::History;
+pub use self::making_way::Remnant;
 use crate::recognise::{is_catalog, is_config, is_live};
-use crate::{ConfigCheck, Example, Examples, ForeignCheck, LinkError, Workspace};
+use crate::{ConfigCheck, Example, Examples, ForeignCheck, LinkError, Pane, Workspace};
 
-const CRD_KIND: &str = "CustomResourceDefinition";
-
+#[allow(
+    clippy::large_enum_variant,
+    reason = "an event is applied at once, never stored"
+)]
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     /// A file's editor now holds this text.
-    Edited { file: String, text: String },
+    Edited {
+        file: String,
+        text: String,
+        /// What the edit pasted, if the editor has changed its line ends.
+        pasted: Option<String>,
+    },
     /// A file was opened or dropped, onto a pane's file or beside the panes.
     Dropped {
         name: String,
         text: String,
         onto: Option<String>,
     },
+    /// Several were, anywhere: each one's name, and its text or why it has none.
+    DroppedSeveral(Vec<(String, Result<String, String>)>),
     /// A text was pasted beside the panes.
     Pasted(String),
     /// The panes, as they are now, have been read.
     Read(Contents),
     /// The configuration, as it is now, has this for the script pane.
     ConfigRead(ConfigCheck),
+    /// A worker has edited the cases, or saved the script into the configuration.
+    Worked(Change),
     /// The user took up the offer to check with another system.
     CheckAccepted(ForeignCheck),
     /// The user took up the offer to open the resource as a configuration.
     ResourceIsConfig,
     /// The user took up the offer to remove the example's cases.
     ExampleDismissed,
+    /// Takes back [`Memory::last_change`].
+    Undo,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,15 +71,17 @@ pub enum Effect {
     Inserted,
     /// Files changed in a way that the editors do not show yet.
     Replaced,
+    /// The result is a new workspace. The caller keeps the one from before, and opens this.
+    Superseded,
 }
 
 /// What a parser sees in the two panes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Contents {
-    /// Of the resource file's first resource. Empty if that cannot be read.
-    pub kind: String,
-    /// If it holds CRDs and nothing else: whether one defines [`Memory::earlier_resource`].
-    pub crd_fits: Option<bool>,
+    /// Whether the resource file holds CRDs and nothing else.
+    pub is_crd: bool,
+    /// The position of the last resource among [`Memory::earlier_texts`], if one of them defines it.
+    pub defined: Option<usize>,
     pub foreign_check: Option<ForeignCheck>,
 }
 
@@ -71,27 +97,19 @@ pub enum Dropped {
     Text,
 }
 
-/// What is left of an example after the user has brought a resource of another kind.
-#[derive(Debug, PartialEq)]
-pub enum Remnant {
-    Cases(&'static Example),
-    Script(&'static Example),
-}
-
-/// What earlier events tell about the next. It starts anew with each workspace.
+/// What earlier events tell about the next.
 #[derive(Clone, Debug, Default)]
 pub struct Memory {
     examples: Examples,
-    /// Whether the resource last changed at a stroke, and not by typing.
-    is_pasted: bool,
+    /// The example that has made way, but for its check.
+    lender: Option<&'static Example>,
     /// A file's name, and what it held before it was last pasted over.
     pasted_over: Option<(String, Arc<[u8]>)>,
-    /// A resource file's name, and its last text that was neither blank nor like a CRD.
-    resource: Option<(String, Arc<[u8]>)>,
-    /// Whether that file may have become a CRD since.
-    may_be_crd: bool,
+    crd: CrdWatch,
     /// The configuration's check as it was last read.
     config_check: Option<ConfigCheck>,
+    history: History,
+    notice: Option<String>,
 }
 
 impl Dropped {
@@ -104,6 +122,15 @@ impl Dropped {
     }
 }
 
+impl Effect {
+    fn replaced_if(is_changed: bool) -> Effect {
+        match is_changed {
+            true => Effect::Replaced,
+            false => Effect::None,
+        }
+    }
+}
+
 impl Memory {
     pub fn new(examples: Examples) -> Memory {
         Memory {
@@ -112,95 +139,153 @@ impl Memory {
         }
     }
 
+    /// For another workspace. All that it takes from the `earlier` one is what each can undo.
+    pub fn following(mut self, earlier: &Memory, left: &Workspace, opened: &Workspace) -> Memory {
+        self.history = earlier.history.clone();
+        self.history.switch(left, opened);
+        self
+    }
+
     pub fn apply(&mut self, workspace: &mut Workspace, event: Event) -> Effect {
-        let is_changed = match event {
-            Event::Edited { file, text } => return self.edit(workspace, &file, &text),
+        let before = workspace.clone();
+        let effect = match event {
+            Event::Edited { file, text, pasted } => {
+                self.edit(workspace, &file, &text, pasted.as_deref())
+            }
             Event::Dropped { name, text, onto } => self.drop(workspace, &name, &text, onto),
-            Event::Pasted(text) => is_config(&text) && self.open_config(workspace, None, &text),
-            Event::Read(contents) => self.settle(workspace, &contents),
-            Event::ConfigRead(check) => self.follow(workspace, check),
+            Event::DroppedSeveral(files) => self.drop_several(workspace, &files),
+            Event::Pasted(text) if is_config(&text) => self.open_config(workspace, None, &text),
+            Event::Read(contents) if self.awaits(workspace, &contents) => {
+                self.crd.settle(workspace, &contents);
+                if self.crd.is_typed_in {
+                    return Effect::Replaced;
+                }
+                Effect::Replaced
+            }
+            Event::Pasted(_) | Event::Read(_) => Effect::None,
+            Event::ConfigRead(check) => Effect::replaced_if(self.follow(workspace, check)),
+            Event::Worked(change) => return self.take_over(workspace, change),
             Event::CheckAccepted(check) => self.accept(workspace, &check),
             Event::ResourceIsConfig => {
                 let text = workspace.text(workspace.shown_resource()).into_owned();
                 self.open_config(workspace, None, &text)
             }
-            Event::ExampleDismissed => self.remove_example_cases(workspace),
+            Event::ExampleDismissed => {
+                let example = self.examples.on_show(workspace);
+                example.inspect(|example| example.remove_from(workspace, Workspace::SCRIPT));
+                Effect::replaced_if(example.is_some())
+            }
+            Event::Undo => {
+                self.lender = None;
+                return match self.history.undo(workspace) {
+                    Some(false) => Effect::Superseded,
+                    fits => Effect::replaced_if(fits.is_some()),
+                };
+            }
         };
-        if is_changed {
-            Effect::Replaced
-        } else {
-            Effect::None
+        if effect == Effect::Replaced {
+            self.keep_way_back("paste", before, workspace);
         }
+        effect
     }
 
-    /// The resource that a CRD may have been pasted over.
-    pub fn earlier_resource(&self, workspace: &Workspace) -> Option<&Arc<[u8]>> {
-        let (file, text) = self.resource.as_ref().filter(|_| self.may_be_crd)?;
-        (file == workspace.shown_resource()).then_some(text)
+    /// Makes any other change of the user's, with a way back if it takes a text away.
+    pub fn change(&mut self, workspace: &mut Workspace, change: impl FnOnce(&mut Workspace)) {
+        let before = workspace.clone();
+        change(workspace);
+        self.keep_way_back("change", before, workspace);
+    }
+
+    /// The name of the change that [`Event::Undo`] would take back.
+    pub fn last_change(&self) -> Option<&'static str> {
+        self.history.last().map(|change| change.name)
+    }
+
+    /// Why the last event did less than was asked.
+    pub fn take_notice(&mut self) -> Option<String> {
+        self.notice.take()
+    }
+
+    /// What the resource file held before, the newest last, if it may just have become a CRD.
+    pub fn earlier_texts(&self, workspace: &Workspace) -> Option<&[Arc<[u8]>]> {
+        self.crd.earlier(workspace)
     }
 
     /// Whether [`Event::Read`] would change anything. After most keys it would not.
     pub fn awaits(&self, workspace: &Workspace, contents: &Contents) -> bool {
-        self.is_new_crd(workspace, contents) || self.outgrows_example(workspace, contents)
+        contents.is_crd && self.earlier_texts(workspace).is_some()
     }
 
-    /// `kind` is that of the resource on show, and `script_key` the entry that the script stands for.
-    pub fn remnant(
-        &self,
-        workspace: &Workspace,
-        kind: &str,
-        script_key: Option<&str>,
-    ) -> Option<Remnant> {
-        let is_other = |example: &&Example| is_resource_beside(example, kind);
-        // After a paste, the cases go unasked.
-        let cases = self.examples.on_show(workspace).filter(|_| !self.is_pasted);
-        let script = self.examples.with_script_of(workspace).filter(|example| {
-            workspace.system() == example.system()
-                && workspace.config_file().is_none()
-                && !script_key.is_some_and(|key| key.ends_with(example.kind))
+    fn keep_way_back(&mut self, name: &'static str, before: Workspace, after: &Workspace) {
+        let has_editor = |file: &str| {
+            let shows = |pane| before.file_in(pane) == file && after.file_in(pane) == file;
+            shows(Pane::Check) || shows(Pane::Resource)
+        };
+        let is_lost = |(file, text): (&String, &Arc<[u8]>)| {
+            after.files.get(file) != Some(text)
+                && before.has_text(file)
+                && !has_editor(file)
+                && !self.examples.0.iter().any(|example| example.has_text(text))
+                && !after.files.values().any(|other| other == text)
+        };
+        if before.files.iter().any(is_lost) {
+            let after = after.clone();
+            self.history.push(Change {
+                name,
+                before,
+                after,
+            });
+        }
+    }
+
+    fn take_over(&mut self, workspace: &mut Workspace, change: Change) -> Effect {
+        let before = workspace.clone();
+        // With other files, it may well be another workspace.
+        let is_same = workspace.files.keys().eq(change.before.files.keys());
+        if !(is_same && change.make(workspace)) {
+            let notice = "That was not done, as the workspace changed in the meantime. Try again.";
+            self.notice = Some(notice.into());
+            return Effect::None;
+        }
+        self.history.push(Change {
+            name: change.name,
+            before,
+            after: workspace.clone(),
         });
-        let cases = cases.filter(is_other).map(Remnant::Cases);
-        cases.or(script.filter(is_other).map(Remnant::Script))
+        Effect::Replaced
     }
 
-    fn edit(&mut self, workspace: &mut Workspace, file: &str, text: &str) -> Effect {
+    fn edit(
+        &mut self,
+        workspace: &mut Workspace,
+        file: &str,
+        text: &str,
+        pasted: Option<&str>,
+    ) -> Effect {
         let before = workspace.files.get(file).cloned().unwrap_or_default();
         let is_paste = edit::is_paste(&before, text.as_bytes());
         if edit::is_pasted_over(&before, text.as_bytes()) {
             self.pasted_over = Some((file.into(), before));
         }
-        if self.edit_pastes_config(workspace, file, text) {
+        // A configuration goes back into a repository, so it keeps its own line ends.
+        let as_pasted = |config: &str| pasted.filter(|pasted| pasted.lines().eq(config.lines()));
+        if let Some(config) = pasted_config(workspace, file, text) {
+            let is_over_script = file == Workspace::SCRIPT && config.len() == text.len();
+            let effect = self.open_config(workspace, None, as_pasted(config).unwrap_or(config));
+            if is_over_script {
+                workspace.files.remove(file);
+            }
+            return effect;
+        }
+        if let Some(config) = as_pasted(text).filter(|_| workspace.config_file() == Some(file)) {
+            workspace.set_config(config);
             return Effect::Replaced;
         }
-        self.write(workspace, file, text, is_paste);
-        if is_paste {
-            Effect::Inserted
-        } else {
-            Effect::Typed
+        match self.write(workspace, file, text, is_paste) {
+            true => Effect::Replaced,
+            false if is_paste => Effect::Inserted,
+            false => Effect::Typed,
         }
-    }
-
-    /// Opens a configuration that an edit pastes into one of the two panes.
-    fn edit_pastes_config(&self, workspace: &mut Workspace, file: &str, text: &str) -> bool {
-        let is_script = file == Workspace::SCRIPT;
-        let is_pane = is_script || file == workspace.shown_resource();
-        if !(workspace.system().features.lookup && is_pane && is_config(text)) {
-            return false;
-        }
-        let before = workspace.text(file);
-        let inserted = edit::inserted(&before, text);
-        let whole = Some(text).filter(|_| !is_config(&before));
-        let Some(config) = inserted
-            .or(whole)
-            .filter(|config| is_meant_as_config(config, file))
-        else {
-            return false;
-        };
-        self.open_config(workspace, None, config);
-        if is_script && inserted.is_none() {
-            workspace.files.remove(Workspace::SCRIPT);
-        }
-        true
     }
 
     fn drop(
@@ -209,32 +294,36 @@ impl Memory {
         name: &str,
         text: &str,
         onto: Option<String>,
-    ) -> bool {
-        let file = onto.as_deref().unwrap_or(Workspace::SCRIPT);
-        let is_other = name.ends_with(".lua") || is_catalog(text.as_bytes());
-        if is_meant_as_config(text, file) && !is_other {
+    ) -> Effect {
+        if is_dropped_config(name, text, onto.as_deref().unwrap_or(Workspace::SCRIPT)) {
             return self.open_config(workspace, Some(name), text);
         }
-        onto.map(|file| self.write(workspace, &file, text, true))
-            .is_some()
-    }
-
-    fn write(&mut self, workspace: &mut Workspace, file: &str, text: &str, is_paste: bool) {
-        if file == workspace.shown_resource() {
-            self.is_pasted = is_paste;
-            self.may_be_crd = is_like_crd(text);
-            self.resource.take_if(|(known, _)| known != file);
-            let is_resource = workspace.has_text(file) && !is_like_crd(&workspace.text(file));
-            if is_resource || self.resource.is_none() {
-                let before = workspace.files.get(file).filter(|_| is_resource);
-                self.resource = Some((file.into(), before.cloned().unwrap_or_default()));
-            }
+        match &onto {
+            Some(file) => _ = self.write(workspace, file, text, true),
+            None => self.refuse(&[(name, "drop a check or a resource on its own pane")]),
         }
-        workspace.set_file(file, text);
+        Effect::replaced_if(onto.is_some())
     }
 
-    /// An example makes way. A script of the user's own stays, and can be saved into the file.
-    fn open_config(&self, workspace: &mut Workspace, name: Option<&str>, text: &str) -> bool {
+    /// Tells whether an example made way.
+    fn write(&mut self, workspace: &mut Workspace, file: &str, text: &str, is_paste: bool) -> bool {
+        let is_resource = file == workspace.shown_resource();
+        if is_resource {
+            self.crd.note(workspace, text, is_paste);
+        }
+        let outgrown = (is_resource && is_paste).then(|| self.outgrown(workspace, text));
+        workspace.set_file(file, text);
+        let outgrown = outgrown.flatten();
+        outgrown.is_some_and(|example| self.make_way(workspace, example, text))
+    }
+
+    /// An example makes way. A script of the user's own stays, and can be saved into the file. An
+    /// earlier configuration stays behind with its workspace, and so does a script out of it.
+    fn open_config(&self, workspace: &mut Workspace, name: Option<&str>, text: &str) -> Effect {
+        let supersedes = workspace.config_file().is_some();
+        if supersedes && workspace.settings.entry.is_some() {
+            workspace.files.remove(Workspace::SCRIPT);
+        }
         if let Some(example) = self.examples.with_script_of(workspace) {
             let shown = workspace.shown_resource().to_owned();
             example.remove_from(workspace, &shown);
@@ -247,42 +336,10 @@ impl Memory {
         };
         workspace.show_system(healthpad_systems::default());
         workspace.open_config(name.unwrap_or(unnamed), text);
-        true
-    }
-
-    fn settle(&mut self, workspace: &mut Workspace, contents: &Contents) -> bool {
-        if !self.is_new_crd(workspace, contents) {
-            return self.outgrows_example(workspace, contents)
-                && self.remove_example_cases(workspace);
+        match supersedes {
+            true => Effect::Superseded,
+            false => Effect::Replaced,
         }
-        let file = workspace.shown_resource().to_owned();
-        workspace.set_file(Workspace::CRD, workspace.files[&file].clone());
-        // Any other CRD stays on show too, since a script may be meant to judge it.
-        if let (Some(true), Some(resource)) = (contents.crd_fits, self.earlier_resource(workspace))
-        {
-            workspace.files.insert(file, resource.clone());
-        }
-        self.may_be_crd = false;
-        true
-    }
-
-    fn is_new_crd(&self, workspace: &Workspace, contents: &Contents) -> bool {
-        contents.crd_fits.is_some() && self.earlier_resource(workspace).is_some()
-    }
-
-    /// A pasted check of another system has an offer of its own, which sees to the example.
-    fn outgrows_example(&self, workspace: &Workspace, contents: &Contents) -> bool {
-        let example = || self.examples.on_show(workspace);
-        self.is_pasted
-            && contents.foreign_check.is_none()
-            && example().is_some_and(|example| is_resource_beside(example, &contents.kind))
-    }
-
-    fn remove_example_cases(&self, workspace: &mut Workspace) -> bool {
-        let example = self.examples.on_show(workspace);
-        example
-            .map(|example| example.remove_from(workspace, Workspace::SCRIPT))
-            .is_some()
     }
 
     /// Opens a check in an empty script pane, and keeps an unedited one in step with the file.
@@ -301,7 +358,7 @@ impl Memory {
     }
 
     /// An example makes way. The user's own script and cases stay, even one that the check was pasted over.
-    fn accept(&self, workspace: &mut Workspace, check: &ForeignCheck) -> bool {
+    fn accept(&self, workspace: &mut Workspace, check: &ForeignCheck) -> Effect {
         let example = self.examples.on_show(workspace);
         let from = workspace.file_in(check.pane).to_owned();
         workspace.adopt(check);
@@ -312,28 +369,34 @@ impl Memory {
         {
             workspace.files.insert(from, text.clone());
         }
-        let script = workspace.file(Workspace::SCRIPT);
-        if let Some(example) =
-            example.filter(|example| script.is_empty() || example.has_text(script))
-        {
-            example.remove_from(workspace, "");
-            workspace.files.remove(Workspace::SCRIPT);
+        if let Some(example) = example {
+            let file = example.system().check_file().unwrap_or_default();
+            if workspace.file(file).is_empty() || example.has_text(workspace.file(file)) {
+                example.remove_from(workspace, "");
+                workspace.files.remove(file);
+            }
         }
-        true
+        Effect::Replaced
     }
 }
 
-/// The kind alone is not enough: an Application lists those that it has applied.
-fn is_like_crd(text: &str) -> bool {
-    text.contains(CRD_KIND) && text.contains("apiextensions.k8s.io/")
+/// The configuration that an edit pastes into one of the two panes.
+fn pasted_config<'a>(workspace: &Workspace, file: &str, text: &'a str) -> Option<&'a str> {
+    let is_pane = file == Workspace::SCRIPT || file == workspace.shown_resource();
+    if !(workspace.system().features.lookup && is_pane && is_config(text)) {
+        return None;
+    }
+    let before = workspace.text(file);
+    let whole = Some(text).filter(|_| !is_config(&before));
+    let config = edit::inserted(&before, text).or(whole);
+    config.filter(|config| is_meant_as_config(config, file))
+}
+
+fn is_dropped_config(name: &str, text: &str, onto: &str) -> bool {
+    is_meant_as_config(text, onto) && !name.ends_with(".lua") && !is_catalog(text.as_bytes())
 }
 
 /// A live resource that happens to hold settings is there to be judged.
 fn is_meant_as_config(text: &str, file: &str) -> bool {
     is_config(text) && (file == Workspace::SCRIPT || !is_live(text))
-}
-
-/// A pasted CRD is none: it becomes the schema, and gives the resource back.
-fn is_resource_beside(example: &Example, kind: &str) -> bool {
-    !matches!(kind, "" | CRD_KIND) && kind != example.kind
 }

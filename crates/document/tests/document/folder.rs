@@ -86,6 +86,70 @@ fn a_wildcard_folder_keeps_its_name_and_a_chance_one_does_not() {
 }
 
 #[test]
+fn a_folder_that_is_opened_by_itself_keeps_its_place() {
+    for (name, types, place) in [
+        (
+            "User",
+            ["a.io/v1 Doc", "a.io/v1 Doc", "a.io/v1 User"],
+            "a.io/User",
+        ),
+        (
+            "Job",
+            ["a.io/v1 Doc", "batch/v1 Job", "v1 Pod"],
+            "batch/Job",
+        ),
+        (
+            "_",
+            ["x.a.io/v1 Doc", "y.a.io/v1 Doc", "z.y.a.io/v1 User"],
+            "_.a.io/_",
+        ),
+        (
+            "_",
+            ["a.io/v1 Doc", "a.io/v2 Doc", "a.io/v1 User"],
+            "a.io/_",
+        ),
+    ] {
+        let mut folder = Folder::default();
+        for (number, fixture) in types.iter().enumerate() {
+            let (version, kind) = fixture.split_once(' ').unwrap();
+            let text = format!("apiVersion: {version}\nkind: {kind}\n");
+            let file = format!("{name}/testdata/{number}.yaml");
+            folder.add(&file, text.as_bytes()).unwrap();
+        }
+        let mut workspace = folder.open(name);
+        (0..4).for_each(|_| workspace.add_case("0", WIDGET));
+        assert_eq!(workspace.folder(), place);
+    }
+}
+
+#[test]
+fn a_place_is_the_users_then_the_keys_then_the_cases() {
+    let mut workspace = Workspace::default();
+    workspace.add_case("resource", WIDGET);
+    workspace.add_case("case", "apiVersion: apps/v1\nkind: Deployment\n");
+    assert_eq!(workspace.folder(), "example.com/Widget");
+    let suite = "tests: [{inputPath: testdata/case.yaml, healthStatus: {status: Healthy}}]";
+    workspace.set_file(Workspace::SUITE, suite);
+    assert_eq!(workspace.folder(), "apps/Deployment");
+    workspace.open_config("values.yaml", "");
+    workspace.settings.entry = Some("*.a.io/*".into());
+    assert_eq!(workspace.folder(), "_.a.io/_");
+    workspace.settings.folder = Some(" b.io/B/ ".into());
+    assert_eq!(workspace.folder(), "b.io/B");
+}
+
+#[test]
+fn a_folder_opens_at_the_clock_of_its_case_on_show() {
+    let suite = "tests: [{inputPath: testdata/a.yaml, now: '1970-01-01T00:01:00Z'}]";
+    let folder = folder_of([("health_test.yaml", suite), ("testdata/a.yaml", WIDGET)]);
+    let workspace = folder.open("");
+    assert_eq!(workspace.settings.now, Some(60));
+    assert_eq!(workspace.clock_after(Some(60), None), None);
+    assert_eq!(workspace.clock_after(Some(5), None), Some(60));
+    assert_eq!(workspace.clock_after(Some(60), Some(5)), Some(5));
+}
+
+#[test]
 fn a_tree_lists_its_checks_and_serves_its_files() {
     let folder = folder_of([
         ("all/b.io/B/health.lua", "b"),

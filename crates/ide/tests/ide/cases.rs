@@ -2,7 +2,7 @@ use std::path::Path;
 
 use healthpad_ide::{CaseEdit, CaseId, Expected, Folder, Plan, Status, Workspace};
 
-use crate::{ask, ide, system};
+use crate::{ask, ide, report_on, system};
 
 const SCRIPT: &str =
     "if obj.ready then return {status = 'Healthy'} end\nreturn {status = 'Degraded'}";
@@ -101,6 +101,88 @@ fn cases_are_recorded_moved_renamed_and_deleted() {
         workspace.files.keys().collect::<Vec<_>>(),
         [Workspace::SCRIPT]
     );
+}
+
+#[test]
+fn a_duplicate_has_the_verdict_and_the_clock_of_its_case() {
+    let suite = "tests:
+- {inputPath: testdata/a.yaml, now: '1970-01-01T00:01:00Z', healthStatus: {status: Healthy}}";
+    let workspace = edit(workspace(suite), CaseEdit::Duplicate(id("a")));
+    let workspace = edit(workspace, CaseEdit::Duplicate(id("b")));
+    assert_eq!(summary(&workspace), "a+ a-copy+ b-copy b c");
+    assert_eq!(ide().cases(&ask(&workspace)).list[1].now, Some(60));
+}
+
+#[test]
+fn an_export_lists_no_case_that_expects_nothing() {
+    let record = CaseEdit::Expect(vec![(id("b"), status("Healthy"))]);
+    let workspace = edit(edit(workspace(""), record), CaseEdit::Move(id("c"), -2));
+    assert_eq!(summary(&workspace), "c b+ a");
+    let (exported, left_out) = workspace.without_unrecorded().unwrap();
+    let files = Folder::from(&exported);
+    let tally = &ide().tally(&files, &[String::new()], 0)[""];
+    assert_eq!((tally.passed, tally.failed, left_out), (1, 0, 2));
+}
+
+#[test]
+fn a_case_says_when_its_clock_gives_it_another_verdict() {
+    let mut workspace =
+        workspace("tests: [{inputPath: testdata/a.yaml, now: '1970-01-01T00:01:00Z'}]");
+    let script = "return {status = require('os').time() < 30 and 'Progressing' or 'Degraded'}";
+    workspace.set_file(Workspace::SCRIPT, script);
+    for (case, clock, note) in [
+        (0, Some(60), None),
+        (0, Some(90), None),
+        (
+            0,
+            Some(5),
+            Some(
+                "This verdict is at the clock that is set. The case runs at its own clock, where it is Degraded.",
+            ),
+        ),
+        (
+            0,
+            None,
+            Some(
+                "This verdict is at the real time. The case runs at its own clock, where it is Degraded.",
+            ),
+        ),
+        (
+            1,
+            Some(90),
+            Some(
+                "This verdict is at the clock that is set. The case runs at the real time, where it is Progressing.",
+            ),
+        ),
+    ] {
+        workspace.settings.now = clock;
+        let case = &ide().cases(&ask(&workspace)).list[case];
+        assert_eq!(
+            case.clock_note(clock, &report_on(&workspace)).as_deref(),
+            note
+        );
+    }
+}
+
+#[test]
+fn a_copy_of_a_check_opens_the_libraries_only_if_it_needs_them() {
+    for (script, needs) in [
+        (SCRIPT, false),
+        ("return {status = obj.kind:upper()}", true),
+    ] {
+        let mut tree = Folder::default();
+        tree.add("a.io/A/health.lua", script.as_bytes()).unwrap();
+        tree.add("a.io/A/a.yaml", b"{apiVersion: a.io/v1, kind: A}")
+            .unwrap();
+        let (_, forms) = ide()
+            .export(&ask(&ide().open_check(&tree, "a.io/A")))
+            .unwrap();
+        assert!(
+            forms
+                .iter()
+                .all(|(_, text)| text.contains("useOpenLibs") == needs)
+        );
+    }
 }
 
 #[test]
