@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { chip, editCase, expectCases, showCase, strip } from "./support/cases.js";
-import { button, downloaded, eventually, expectAccessible, expectText, expectVerdict, open, openTab, paste, textOf } from "./support/index.js";
+import { button, downloaded, eventually, expectAccessible, expectText, expectVerdict, open, openExample, openTab, paste, textOf } from "./support/index.js";
 
 const WIDGET = "examples/example.com/Widget";
 const SCRIPT = `local phase = obj.status and obj.status.phase
@@ -36,15 +36,18 @@ async function startEmpty(t, script, resource) {
   return page;
 }
 
-/** Exports the check, and gives the folder that the zip's files are unpacked into. */
-async function exported(t, page) {
+/** Saves a zip, and unpacks its files into the folder `check` beside it. */
+async function unpacked(t, { name, bytes }) {
   const folder = await scratch(t);
+  const [zip, check] = [join(folder, name), join(folder, "check")];
+  await writeFile(zip, bytes);
+  healthpad("link", "unpack", healthpad("link", "pack", zip).trim(), check);
+  return { zip, check };
+}
+
+async function exported(t, page) {
   await button(page, "Export").click();
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Export as zip").click()]);
-  const zip = join(folder, download.suggestedFilename());
-  await download.saveAs(zip);
-  healthpad("link", "unpack", healthpad("link", "pack", zip).trim(), join(folder, "check"));
-  return { zip, check: join(folder, "check") };
+  return unpacked(t, await downloaded(page, button(page, "Export as zip")));
 }
 
 async function choose(page, command, path) {
@@ -111,7 +114,7 @@ test("a changed verdict shows beside the expected one until it is accepted", asy
 test("cases are duplicated, moved, deleted and brought back", async (t) => {
   const page = await startEmpty(t, SCRIPT, oven());
   await button(page, "Record").click();
-  const [first, copy] = ["resource: Progressing, passes", "resource-copy: Progressing, not recorded"];
+  const [first, copy] = ["resource: Progressing, passes", "resource-copy: Progressing, passes"];
   await expectCases(page, first);
   await editCase(page, "Duplicate");
   await expectCases(page, first, copy);
@@ -140,10 +143,93 @@ test("a case keeps its own clock, and warns that Argo CD's runner does not", asy
   await expectText(page.getByTestId("warning"), /another result in Argo CD's own runner/);
 
   await editCase(page, "Duplicate");
-  await expectCases(page, "resource: Progressing, passes", "resource-copy: Degraded, not recorded");
+  await expectCases(page, "resource: Progressing, passes", "resource-copy: Progressing, passes");
+  await editCase(page, "Forget its clock");
+  await expectCases(page, "resource: Progressing, passes", "resource-copy: Degraded, fails");
   await expectVerdict(page, "Degraded");
   await showCase(page, "resource");
   await expectVerdict(page, "Progressing");
+});
+
+test("a link and a reload keep their clock over the case's, and the page says why the two differ", async (t) => {
+  const page = await startEmpty(t, 'return { status = require("os").time() < 1e9 and "Progressing" or "Degraded" }', oven());
+  await page.getByLabel("Clock (UTC)").fill("2000-01-01T00:00");
+  await button(page, "Keep this clock").click();
+  await button(page, "Undo clock").waitFor();
+  await page.getByLabel("Clock (UTC)").fill("2020-01-01T00:00");
+  await expectVerdict(page, "Degraded");
+  await button(page, "Share").click();
+  await page.waitForURL(/#v1\./);
+  const reader = await open(t, { url: page.url() });
+  await page.keyboard.press("Escape");
+  await button(page, "Use the real time").click();
+  await page.reload();
+  for (const tab of [reader, page]) {
+    await expectText(tab.getByTestId("clock-note"), /The case runs at its own clock, where it is Progressing/);
+    await expectVerdict(tab, "Degraded");
+  }
+  await expectAccessible(reader);
+  await button(reader, "Use the case's clock").click();
+  await expectVerdict(reader, "Progressing");
+  await reader.getByTestId("clock-note").waitFor({ state: "detached" });
+});
+
+test("undo goes back through two deletions, and stays with its workspace", async (t) => {
+  const page = await startEmpty(t, SCRIPT, oven());
+  await button(page, "Record").click();
+  await expectCases(page, "resource: Progressing, passes");
+  await editCase(page, "Duplicate");
+  const both = ["resource: Progressing, passes", "resource-copy: Progressing, passes"];
+  await expectCases(page, ...both);
+  await editCase(page, "Delete");
+  await expectCases(page, both[0]);
+  await editCase(page, "Delete");
+  await expectCases(page);
+
+  await openExample(page, "CloneSet", "paused");
+  await expectVerdict(page, "Suspended");
+  assert.equal(await button(page, /^Undo/).count(), 0);
+  await button(page, "Workspaces").click();
+  await button(page, /local phase/).click();
+  await button(page, "Undo delete").click();
+  await button(page, "Undo delete").click();
+  await expectCases(page, ...both);
+});
+
+test("an unrecorded case that was moved is left out of the export, as the notice says", async (t) => {
+  const page = await startEmpty(t, SCRIPT, oven());
+  await expectCases(page, "resource: Progressing, not recorded");
+  await editCase(page, "Duplicate");
+  await expectCases(page, "resource-copy: Progressing, not recorded", "resource: Progressing, not recorded");
+  await button(page, "Record").click();
+  await expectCases(page, "resource-copy: Progressing, passes", "resource: Progressing, not recorded");
+  await showCase(page, "resource");
+  await editCase(page, "Move earlier");
+  await expectCases(page, "resource: Progressing, not recorded", "resource-copy: Progressing, passes");
+  await button(page, "Export").click();
+  const file = await downloaded(page, button(page, "Export as zip"));
+  await expectText(page.getByRole("alert"), /leave out 1 unrecorded case/);
+  assert.match(healthpad("test", (await unpacked(t, file)).check), /1 passed, 0 failed/);
+});
+
+test("a folder is exported to its own place, or to the one that the user names", async (t) => {
+  const folder = join(await scratch(t), "Oven");
+  await mkdir(join(folder, "testdata"), { recursive: true });
+  await writeFile(join(folder, "health.lua"), SCRIPT);
+  await writeFile(join(folder, "testdata/a.yaml"), oven().replace("Oven", "Mixer"));
+  await writeFile(join(folder, "testdata/b.yaml"), oven());
+  const page = await open(t);
+  await choose(page, "Open a folder", folder);
+  await chip(page, "b").waitFor();
+  await button(page, "Export").click();
+  assert.equal((await downloaded(page, button(page, "Export as zip"))).name, "kitchen.example_Oven.zip");
+  await button(page, "Export").click();
+  await page.getByLabel("Folder", { exact: true }).fill("../up");
+  await page.getByText("so the zip holds kitchen.example/Oven").waitFor();
+  await page.getByLabel("Folder", { exact: true }).fill("_.example/_");
+  await expectAccessible(page);
+  const { bytes } = await downloaded(page, button(page, "Export as zip"));
+  assert.match(bytes.toString("latin1"), /_\.example\/_\/health\.lua/);
 });
 
 test("a suite that passes only with open libraries is flagged", async (t) => {

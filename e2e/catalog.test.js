@@ -5,7 +5,7 @@ import { join } from "node:path";
 import test from "node:test";
 import { GITHUB, catalogText, exampleFiles, mockGitHub } from "./support/github.js";
 import {
-  button, editor, eventually, expectAccessible, expectText, expectVerdict, open, openTab, paste, profile, visit,
+  button, clipboard, editor, eventually, expectAccessible, expectText, expectVerdict, open, openTab, paste, profile, saying, visit,
 } from "./support/index.js";
 import { serve } from "./support/site.js";
 
@@ -184,4 +184,15 @@ test("a tree of many checks opens as a list with results, failures first", async
   await page.getByRole("searchbox").fill("nodeclaim");
   await button(rows(page), /NodeClaim/).click();
   await expectVerdict(page, "Missing");
+});
+
+test("a fork is exported without useOpenLibs if it does not need that", async (t) => {
+  const page = await open(t);
+  await drop(editor(page, "Script"), "checks.json", catalogText("v1.0.0", { ...FILES, [WIDGET]: saying("forked") }));
+  await button(rows(page), /Widget/).click();
+  await expectVerdict(page, "Healthy", "forked");
+  await button(page, "Export").click();
+  await button(page, "Copy as Helm values").click();
+  await eventually(async () => assert.match(await clipboard(page), /forked/));
+  assert.doesNotMatch(await clipboard(page), /useOpenLibs/);
 });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { expectCases, strip } from "./support/cases.js";
-import { button, editor, eventually, expectAccessible, expectText, expectVerdict, open, openTab, paste, textOf } from "./support/index.js";
+import { button, drop, editor, eventually, expectAccessible, expectText, expectVerdict, open, openTab, paste, textOf } from "./support/index.js";
 
 const oven = "apiVersion: bakery.example.com/v1\nkind: Oven\nmetadata:\n  name: big\nstatus:\n  heat: 90\n";
 const values = `# Our Argo CD
@@ -31,6 +31,7 @@ status:
 const bar = (page) => page.getByRole("region", { name: "Open configuration" });
 const warning = (page) => page.getByTestId("warning").locator(".warning:visible");
 const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
+const expectScript = (page, pattern) => eventually(async () => assert.match(await textOf(page, "Script"), pattern));
 
 async function openWith(t, resource, config) {
   const page = await open(t);
@@ -47,7 +48,7 @@ async function downloaded(page) {
 test("Helm values open at the resource's check, and an edit is saved into its block alone", async (t) => {
   const page = await openWith(t, oven, values);
   await expectVerdict(page, "Progressing", "from values");
-  await eventually(async () => assert.match(await textOf(page, "Script"), /^local hot/));
+  await expectScript(page, /^local hot/);
   assert.deepEqual(await bar(page).getByRole("option").allTextContents(), ["bakery.example.com/Mixer", "bakery.example.com/Oven"]);
 
   await paste(page, "Script", 'return { status = "Degraded", message = ("cold"):upper() }\n');
@@ -63,7 +64,7 @@ test("Helm values open at the resource's check, and an edit is saved into its bl
 
 test("choosing another check keeps the edits to the first, whose verdict then comes from the file", async (t) => {
   const page = await openWith(t, oven, values);
-  await eventually(async () => assert.match(await textOf(page, "Script"), /^local hot/));
+  await expectScript(page, /^local hot/);
   await paste(page, "Script", "local x = 1\nreturn obj.spec.size\n");
   await bar(page).getByRole("combobox").selectOption("bakery.example.com/Mixer");
   await eventually(async () => assert.match(await textOf(page, "Script"), /mixing/));
@@ -81,10 +82,60 @@ test("a dropped file keeps its name and its line ends", async (t) => {
     dataTransfer.items.add(new File([text], "prod.yaml"));
     footer.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
   }, crlf);
-  await eventually(async () => assert.match(await textOf(page, "Script"), /^local hot/));
+  await expectScript(page, /^local hot/);
   await paste(page, "Script", (await textOf(page, "Script")).replace("200", "50"));
   await expectVerdict(page, "Healthy");
   assert.deepEqual(await downloaded(page), ["prod.yaml", crlf.replace("200", "50")]);
+});
+
+test("a pasted file keeps its line ends", async (t) => {
+  const crlf = values.replaceAll("\n", "\r\n");
+  const page = await openWith(t, oven, crlf);
+  await expectScript(page, /^local hot/);
+  await paste(page, "Script", (await textOf(page, "Script")).replace("200", "50"));
+  await button(page, "Save to file").click();
+  await expectText(page.getByRole("alert"), /Saved/);
+  assert.deepEqual(await downloaded(page), ["values.yaml", crlf.replace("200", "50")]);
+});
+
+test("a second configuration takes nothing from the first, which is kept with its edits", async (t) => {
+  const page = await openWith(t, oven, values);
+  await expectScript(page, /^local hot/);
+  await bar(page).getByRole("combobox").selectOption("bakery.example.com/Mixer");
+  await expectScript(page, /mixing/);
+  await paste(page, "Script", 'return { status = "Healthy", message = "kneading" }\n');
+  await button(page, "Save to file").click();
+  await expectText(page.getByRole("alert"), /Saved/);
+
+  const [second, corrected] = ["second", "corrected"].map((word) => values.replace("from values", word));
+  await drop(page.locator("footer"), "prod.yaml", second);
+  await expectText(page.getByRole("alert"), /kept under Workspaces/);
+  await expectScript(page, /second/);
+  assert.deepEqual(await downloaded(page), ["prod.yaml", second]);
+  await paste(page, "Script", corrected);
+  await expectScript(page, /^local hot[^]*corrected/);
+  assert.deepEqual(await downloaded(page), ["values.yaml", corrected]);
+
+  await button(page, "Workspaces").click();
+  await button(page, /kneading/).click();
+  await expectScript(page, /kneading/);
+  assert.deepEqual(await downloaded(page), ["values.yaml", values.replace("mixing", "kneading")]);
+});
+
+test("the user's own script stays chosen after a cancel, and enters the file only when it is saved", async (t) => {
+  const page = await openWith(t, oven, 'return { status = "Suspended" }\n');
+  await drop(page.locator("footer"), "values.yaml", values);
+  await expectText(bar(page), /2 in the file/);
+  page.once("dialog", (dialog) => dialog.dismiss());
+  await bar(page).getByRole("combobox").selectOption("bakery.example.com/Mixer");
+  await expectText(bar(page).locator("option:checked"), /your script/i);
+  assert.deepEqual(await downloaded(page), ["values.yaml", values]);
+  await expectText(page.getByRole("alert"), /not in it until you choose Save to file/);
+
+  await button(page, "Save to file").click();
+  await button(page, "Undo save").click();
+  await expectText(bar(page).locator("option:checked"), /your script/i);
+  assert.deepEqual(await downloaded(page), ["values.yaml", values]);
 });
 
 test("a configuration pasted over the resource leaves the resource alone", async (t) => {
@@ -189,7 +240,7 @@ test("in a dump the script goes to the kind whose fields it reads, and the verdi
 
 test("a check on show that did not run says so, has no marks, and leads to the one that did", async (t) => {
   const page = await openWith(t, oven, values);
-  await eventually(async () => assert.match(await textOf(page, "Script"), /^local hot/));
+  await expectScript(page, /^local hot/);
   await openTab(page, "Trace");
   const marks = page.getByRole("textbox", { name: "Script", exact: true }).locator(".decided, .ran, .not-run");
   await marks.first().waitFor();
@@ -206,7 +257,7 @@ test("undo brings back the script that a configuration was pasted over", async (
   const page = await openWith(t, oven, script);
   await expectVerdict(page, "Suspended");
   await paste(page, "Script", values);
-  await eventually(async () => assert.match(await textOf(page, "Script"), /^local hot/));
+  await expectScript(page, /^local hot/);
   for (let step = 0; step < 2; step++) await editor(page, "Script").press("ControlOrMeta+z");
   await eventually(async () => assert.equal(await textOf(page, "Script"), script));
 });

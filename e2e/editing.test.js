@@ -145,19 +145,6 @@ test("axe finds nothing in either theme, wide or on a phone, and nothing overflo
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
 });
 
-test("a resource pasted over an example's leaves its cases behind, and one click its script", async (t) => {
-  const page = await open(t);
-  const service = "apiVersion: v1\nkind: Service";
-  await paste(page, "Resource", service);
-  await button(page, /^spec-changed/).waitFor({ state: "detached" });
-  await expectVerdict(page, "Progressing");
-  assert.equal(await textOf(page, "Resource"), service);
-  await page.getByTestId("expected").waitFor({ state: "detached" });
-  await button(page, "Clear the script").click();
-  await expectVerdict(page, "Healthy");
-  await expectText(page.getByRole("region", { name: "Verdict" }), /built-in check/);
-});
-
 test("typing in an example's kind only offers to leave its cases", async (t) => {
   const page = await open(t);
   await page.locator(".cm-line", { hasText: "kind: Widget" }).click();

@@ -18,6 +18,8 @@ pub struct State {
     pub edited: bool,
     /// What earlier pastes tell about the next.
     pub memory: Memory,
+    /// What a paste has made of the workspace, to be opened as a new one once this one is kept.
+    pub successor: Option<Rc<Successor>>,
     /// The address bar's fragment. It is dropped once it no longer describes the workspace.
     pub fragment: Option<Rc<str>>,
     /// Counts changes to the workspace.
@@ -40,6 +42,12 @@ pub struct State {
     pub catalogs: Catalogs,
     /// The case last picked, which tells apart those that share a file.
     pub case: Option<CaseId>,
+}
+
+pub struct Successor {
+    pub workspace: Workspace,
+    /// What the paste left undone.
+    pub notice: Option<String>,
 }
 
 /// The verdict on one revision of the workspace.
@@ -74,9 +82,9 @@ pub enum Action {
         workspace: Workspace,
         edited: bool,
     },
-    /// A paste, a drop or an edit.
+    /// A paste, a drop, an edit or an undo.
     Paste(Event),
-    /// Any other change of the user's to files or settings. The editors follow it, undoably.
+    /// Any other change of the user's to files or settings. What it takes away can be undone.
     Change(Box<dyn FnOnce(&mut Workspace)>),
     /// A file, and one of several resources in it.
     ShowResource(String, Option<usize>),
@@ -184,12 +192,24 @@ impl State {
     }
 
     fn paste(&mut self, event: Event) -> Effect {
-        let effect = self.memory.apply(&mut self.workspace, event);
-        if effect != Effect::None {
-            self.change();
-            self.edited = true;
+        let mut workspace = self.workspace.clone();
+        let effect = self.memory.apply(&mut workspace, event);
+        let mut notice = self.memory.take_notice();
+        match effect {
+            Effect::None => {}
+            Effect::Superseded => {
+                let notice = notice.take();
+                self.successor = Some(Rc::new(Successor { workspace, notice }));
+            }
+            _ => {
+                *self.change() = workspace;
+                self.edited = true;
+            }
         }
-        self.replaced += u32::from(effect == Effect::Replaced);
+        if let Some(notice) = notice {
+            self.act(Action::Notify(Notice::Problem(notice)));
+        }
+        self.replaced += u32::from(matches!(effect, Effect::Replaced | Effect::Superseded));
         effect
     }
 
@@ -197,15 +217,17 @@ impl State {
     fn act(&mut self, action: Action) -> Effect {
         match action {
             Action::Open { workspace, edited } => {
+                self.memory =
+                    Memory::new(EXAMPLES).following(&self.memory, &self.workspace, &workspace);
                 *self.change() = workspace;
                 self.edited = edited;
                 self.opened += 1;
-                self.memory = Memory::new(EXAMPLES);
                 self.notice = None;
             }
             Action::Paste(event) => return self.paste(event),
             Action::Change(change) => {
-                change(self.change());
+                self.change();
+                self.memory.change(&mut self.workspace, change);
                 self.edited = true;
                 self.replaced += 1;
             }
@@ -243,6 +265,7 @@ impl State {
 
     fn change(&mut self) -> &mut Workspace {
         self.fragment = None;
+        self.successor = None;
         self.revision += 1;
         self.real_time = (js_sys::Date::now() / 1000.0) as i64;
         &mut self.workspace

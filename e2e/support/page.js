@@ -68,14 +68,17 @@ export const saying = (message) => `return { status = "Healthy", message = "${me
 export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 
 /** Drops a file, of text or bytes, on an element. */
-export async function drop(locator, name, content) {
+export const drop = (locator, name, content) => dropAll(locator, { [name]: content });
+
+/** The same for several files, by their names. */
+export async function dropAll(locator, files) {
   const dataTransfer = await locator.page().evaluateHandle(
-    ([name, bytes]) => {
+    (files) => {
       const transfer = new DataTransfer();
-      transfer.items.add(new File([new Uint8Array(bytes)], name));
+      for (const [name, bytes] of files) transfer.items.add(new File([new Uint8Array(bytes)], name));
       return transfer;
     },
-    [name, [...Buffer.from(content)]],
+    Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]),
   );
   await locator.dispatchEvent("drop", { dataTransfer });
 }

@@ -6,6 +6,9 @@ use web_sys::Element;
 /// `Ask` in `static/editor/assist.ts`.
 pub type Ask = Closure<dyn Fn(String, String, String) -> js_sys::Promise>;
 
+/// `onEdit` in that class.
+pub type OnEdit = Closure<dyn Fn(String, Option<String>) -> bool>;
+
 #[wasm_bindgen(raw_module = "glue/editor/editor")]
 extern "C" {
     #[wasm_bindgen(js_name = Editor)]
@@ -17,12 +20,12 @@ extern "C" {
         label: &str,
         language: &str,
         hint: &str,
-        on_edit: &Closure<dyn Fn(String) -> bool>,
+        on_edit: &OnEdit,
         refuses_paste: &Closure<dyn Fn(usize) -> bool>,
     ) -> CodeMirror;
 
     #[wasm_bindgen(method, js_class = Editor)]
-    pub fn open(this: &CodeMirror, text: &str);
+    pub fn open(this: &CodeMirror, workspace: u32, file: &str, text: &str);
 
     #[wasm_bindgen(method, js_class = Editor)]
     pub fn replace(this: &CodeMirror, text: &str);

@@ -15,7 +15,7 @@ use healthpad_ide::{MAX_TEXT_BYTES, Workspace};
 use wasm_bindgen::closure::Closure;
 use yew::prelude::*;
 
-use self::binding::{Ask, CodeMirror};
+use self::binding::{Ask, CodeMirror, OnEdit};
 pub use self::marks::{Look, Mark, use_marks};
 pub use self::registry::{edit, reveal};
 use crate::judging;
@@ -57,10 +57,10 @@ pub fn Editor(props: &Props) -> Html {
                 workspace
             }
         };
-        View::new(props, store.clone(), workspace, move |text| {
+        View::new(props, store.clone(), workspace, move |text, pasted| {
             let (file, state) = latest.borrow().clone();
             let replaced = state.replaced;
-            store.dispatch(Action::Paste(Event::Edited { file, text }));
+            store.dispatch(Action::Paste(Event::Edited { file, text, pasted }));
             // At once, so that the worker runs while the editor draws the key.
             judging::ask(&state, &store);
             state.replaced == replaced
@@ -69,8 +69,8 @@ pub fn Editor(props: &Props) -> Html {
 
     use_effect_with((props.file.clone(), state.opened), {
         let (editor, state) = (view.editor.clone(), state.clone());
-        move |(file, _): &(String, u32)| {
-            editor.open(&state.workspace.text(file));
+        move |(file, opened): &(String, u32)| {
+            editor.open(*opened, file, &state.workspace.text(file));
             registry::add(file, &editor);
             move || registry::remove(&editor)
         }
@@ -97,7 +97,7 @@ pub fn check_size(bytes: usize) -> Result<(), String> {
 struct View {
     parent: web_sys::Element,
     editor: Rc<CodeMirror>,
-    _on_edit: Closure<dyn Fn(String) -> bool>,
+    _on_edit: OnEdit,
     _refuses_paste: Closure<dyn Fn(usize) -> bool>,
     _ask: Ask,
 }
@@ -107,7 +107,7 @@ impl View {
         props: &Props,
         store: Store,
         workspace: impl Fn() -> Workspace + 'static,
-        on_edit: impl Fn(String) -> bool + 'static,
+        on_edit: impl Fn(String, Option<String>) -> bool + 'static,
     ) -> View {
         let parent = document()
             .create_element("div")

@@ -33,8 +33,8 @@ pub struct OpenCheck {
 impl Job for OpenCheck {
     type Answer = Workspace;
 
-    fn run(self, _: Ide) -> Workspace {
-        self.files.open(&self.check)
+    fn run(self, ide: Ide) -> Workspace {
+        ide.open_check(&self.files, &self.check)
     }
 }
 

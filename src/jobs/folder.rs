@@ -38,12 +38,12 @@ impl OpenFolder {
 impl Job for OpenFolder {
     type Answer = Result<Found, String>;
 
-    fn run(self, _: Ide) -> Self::Answer {
+    fn run(self, ide: Ide) -> Self::Answer {
         let folder = self.folder().map_err(|error| error.to_string())?;
         let checks = folder.checks();
         Ok(Found {
             tree: (checks.len() > 1).then(|| folder.clone()),
-            workspace: (checks.len() == 1).then(|| folder.open(checks[0])),
+            workspace: (checks.len() == 1).then(|| ide.open_check(&folder, checks[0])),
             left_out: folder.left_out().to_vec(),
         })
     }
@@ -53,14 +53,42 @@ pub fn is_zip(name: &str) -> bool {
     name.to_ascii_lowercase().ends_with(".zip")
 }
 
-/// The check as a zip, after the name of its folder.
+/// Where the check belongs in Argo CD's layout.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct FindPlace(pub Workspace);
+
+impl Job for FindPlace {
+    type Answer = String;
+
+    fn run(self, _: Ide) -> String {
+        self.0.folder()
+    }
+}
+
+/// The check as a zip.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct ExportZip(pub Workspace);
 
+#[derive(Serialize, Deserialize)]
+pub struct Exported {
+    pub folder: String,
+    pub zip: Vec<u8>,
+    /// How many unrecorded cases its suite leaves out, or why the suites are in it as they were.
+    pub left_out: Result<usize, String>,
+}
+
 impl Job for ExportZip {
-    type Answer = Result<(String, Vec<u8>), String>;
+    type Answer = Result<Exported, String>;
 
     fn run(self, _: Ide) -> Self::Answer {
-        Ok((self.0.folder(), self.0.to_zip()?))
+        let (workspace, left_out) = match self.0.clone().without_unrecorded() {
+            Ok((workspace, count)) => (workspace, Ok(count)),
+            Err(cause) => (self.0, Err(cause)),
+        };
+        Ok(Exported {
+            folder: workspace.folder(),
+            zip: workspace.to_zip()?,
+            left_out,
+        })
     }
 }

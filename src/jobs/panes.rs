@@ -9,8 +9,8 @@ use crate::Job;
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct ReadPanes {
     pub workspace: Workspace,
-    /// The resource that a CRD may have been pasted over.
-    pub earlier: Option<String>,
+    /// The texts that a CRD may have been pasted over.
+    pub earlier: Option<Vec<String>>,
 }
 
 impl Job for ReadPanes {

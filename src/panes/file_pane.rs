@@ -28,12 +28,8 @@ pub fn FilePane(props: &Props) -> Html {
 
     let file = props.file.clone();
     let open = Callback::from(move |files: Option<FileList>| {
-        if let Some(chosen) = files.and_then(|files| files.get(0)) {
-            yew::platform::spawn_local(pasting::open_file(
-                chosen.into(),
-                file.clone(),
-                store.clone(),
-            ));
+        if let Some(files) = files {
+            pasting::open_files(files, file.clone(), &store);
         }
     });
     let onchange = {

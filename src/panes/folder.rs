@@ -3,9 +3,11 @@
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::file::futures::read_as_bytes;
 use gloo::utils::document;
-use healthpad_ide::{Folder, FolderError, MAX_FILES, MAX_UNPACKED_BYTES, Question, Workspace};
+use healthpad_ide::{
+    Cases, Folder, FolderError, MAX_FILES, MAX_UNPACKED_BYTES, Question, Workspace, is_plain_path,
+};
 use jobs::cases::RunCases;
-use jobs::folder::{ExportZip, Found, OpenFolder, is_zip};
+use jobs::folder::{ExportZip, FindPlace, Found, OpenFolder, is_zip};
 use js_sys::{Array, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
@@ -14,10 +16,11 @@ use yew::prelude::*;
 
 use super::cases::{record_all, unrecorded, use_cases};
 use super::text::counted;
+use crate::scheduler::{self, use_job};
 use crate::state::{Action, Notice};
 use crate::storage::Opened;
 use crate::store::{Store, use_app_state, use_store};
-use crate::{icon, scheduler, transfer};
+use crate::{icon, transfer};
 
 const BOX: &str = "M3 5h18v4H3zM5 9v10h14V9M10 13h4";
 
@@ -95,10 +98,9 @@ pub fn OpenMenu() -> Html {
 pub fn use_zip_export(menu: &'static str) -> Html {
     let (state, store, latest) = (use_app_state(), use_store(), use_cases());
     let unsettled = latest.answer().map(|cases| {
-        let failing = cases.list.iter().filter(|case| case.passed == Some(false));
         html! {
             <>
-                for (count, fault) in [(failing.count(), "failing"), (unrecorded(cases).count(), "unrecorded")] {
+                for (count, fault) in [(failing(cases), "failing"), (unrecorded(cases).count(), "unrecorded")] {
                     if count > 0 { <p>{ format!("Not ready to commit: {}.", counted(count, &format!("{fault} case"))) }</p> }
                 }
                 { latest.current().and_then(|cases| record_all(cases, &state, &store)) }
@@ -106,9 +108,25 @@ pub fn use_zip_export(menu: &'static str) -> Html {
         }
     });
     let disabled = state.workspace.files.is_empty();
+    let place = use_job(Some(FindPlace(state.workspace.clone())));
+    let named = state.workspace.settings.folder.clone().unwrap_or_default();
+    let is_refused = !named.trim().is_empty() && !is_plain_path(named.trim().trim_matches('/'));
+    let oninput = store.on(|event: InputEvent| {
+        let place = event.target_unchecked_into::<HtmlInputElement>().value();
+        Action::change(|workspace| {
+            workspace.settings.folder = Some(place).filter(|place| !place.is_empty())
+        })
+    });
     let onclick = move |_| spawn_local(export(state.question(), store.clone()));
     html! {
         <div class="commands">
+            <label class="menu-row">
+                <span class="muted">{ "Folder" }</span>
+                <input class="field" spellcheck="false" placeholder={place.answer().cloned()} value={named} {oninput} />
+            </label>
+            if let Some(place) = place.answer().filter(|_| is_refused) {
+                <p>{ format!("That is not a path like example.com/Widget, so the zip holds {place}.") }</p>
+            }
             <button class="button" popovertarget={menu} {disabled} {onclick}>
                 { icon::draw(icon::DOWNLOAD) }{ "Export as zip" }
             </button>
@@ -180,12 +198,7 @@ async fn read(files: Promise) -> Result<OpenFolder, String> {
     let files: Vec<_> = files
         .filter(|(path, _)| !Folder::is_clutter(path))
         .collect();
-    if files.len() > MAX_FILES {
-        return Err(FolderError::TooManyFiles.to_string());
-    }
-    if files.iter().map(|(_, file)| file.size()).sum::<u64>() > MAX_UNPACKED_BYTES as u64 {
-        return Err(FolderError::TooLarge.to_string());
-    }
+    check_limits(files.iter().map(|(_, file)| file)).map_err(|error| error.to_string())?;
     let mut dropped = Workspace::default();
     for (path, file) in files {
         let bytes = read_as_bytes(&file).await;
@@ -194,23 +207,52 @@ async fn read(files: Promise) -> Result<OpenFolder, String> {
     Ok(OpenFolder { dropped })
 }
 
+pub fn check_limits<'a>(
+    files: impl ExactSizeIterator<Item = &'a gloo::file::File>,
+) -> Result<(), FolderError> {
+    if files.len() > MAX_FILES {
+        return Err(FolderError::TooManyFiles);
+    }
+    match files.map(|file| file.size()).sum::<u64>() > MAX_UNPACKED_BYTES as u64 {
+        true => Err(FolderError::TooLarge),
+        false => Ok(()),
+    }
+}
+
 async fn export(question: Question, store: Store) {
     let workspace = question.workspace.clone();
-    let left_out = scheduler::call(RunCases(question))
+    let destination = match workspace.system().runs_lua() {
+        true => "resource_customizations",
+        false => "your repository",
+    };
+    let cases = scheduler::call(RunCases(question))
         .await
-        .map_or(0, |cases| unrecorded(&cases).count());
-    match scheduler::call(ExportZip(workspace)).await.flatten() {
-        Ok((folder, zip)) => {
-            transfer::download(&format!("{}.zip", folder.replace('/', "_")), &zip);
-            let done = format!("Unzip it into resource_customizations. It holds {folder}.");
-            store.dispatch(Action::Notify(match left_out {
-                0 => Notice::Done(done),
-                _ => Notice::Problem(format!(
-                    "{done} Its tests leave out {}.",
-                    counted(left_out, "unrecorded case")
-                )),
-            }));
-        }
-        Err(cause) => store.report_problem(cause),
+        .unwrap_or_default();
+    let exported = match scheduler::call(ExportZip(workspace)).await.flatten() {
+        Ok(exported) => exported,
+        Err(cause) => return store.report_problem(cause),
+    };
+    let folder = exported.folder;
+    transfer::download(&format!("{}.zip", folder.replace('/', "_")), &exported.zip);
+    let done = format!("Unzip it into {destination}. It holds {folder}.");
+    let mut faults = match exported.left_out {
+        Ok(0) => String::new(),
+        Ok(count) => format!(
+            " Its tests leave out {}.",
+            counted(count, "unrecorded case")
+        ),
+        Err(cause) => format!(" Its tests may fail: {}", cause.replace('`', "")),
+    };
+    if let count @ 1.. = failing(&cases) {
+        faults += &format!(" It has {}.", counted(count, "failing case"));
     }
+    store.dispatch(Action::Notify(match faults.is_empty() {
+        true => Notice::Done(done),
+        false => Notice::Problem(done + &faults),
+    }));
+}
+
+fn failing(cases: &Cases) -> usize {
+    let failing = cases.list.iter().filter(|case| case.passed == Some(false));
+    failing.count()
 }

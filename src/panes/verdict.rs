@@ -82,6 +82,7 @@ pub fn VerdictPane() -> Html {
                 </p>
                 { other_check }
                 { dump }
+                <super::cases::ClockNote />
                 { card.advice }
                 <super::trace::Why />
             </div>

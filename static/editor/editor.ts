@@ -1,5 +1,5 @@
 // The editor as Rust sees it: src/editor/binding.rs declares the same class.
-import { isolateHistory } from "@codemirror/commands";
+import { historyField, isolateHistory } from "@codemirror/commands";
 import { EditorState, type Extension, type Text } from "@codemirror/state";
 import { EditorView, placeholder } from "@codemirror/view";
 import { assist, type Ask } from "./assist";
@@ -8,12 +8,18 @@ import { applyChanges, type Change } from "./changes";
 import { languages, type Language } from "./languages";
 import { layers, showMarks, type Mark } from "./marks";
 
+/** Each file's text and undo history as an editor left them, while their workspace is open. */
+const left = { workspace: 0, files: new Map<string, { doc: Text; history: unknown }>() };
+
 export class Editor {
   private readonly view: EditorView;
   private readonly extensions: Extension[];
   /** CodeMirror keeps lines, not their ends. An edited file gets its own kind back. */
   private lineEnd = "\n";
   private replacing = false;
+  private shown?: { workspace: number; file: string };
+  /** The text of the paste that is under way. */
+  private clipboard = "";
   /** The layers of one render, which are drawn together. */
   private readonly undrawn = new Map<string, Mark[]>();
 
@@ -22,8 +28,11 @@ export class Editor {
     label: string,
     language: Language,
     hint: string,
-    /** Returns whether the text stays in this editor. One that went elsewhere is no step to undo. */
-    onEdit: (text: string) => boolean,
+    /**
+     * Returns whether the text stays in this editor. One that went elsewhere is no step to undo.
+     * `pasted` is what the edit pasted, if that had other line ends.
+     */
+    onEdit: (text: string, pasted?: string) => boolean,
     refusesPaste: (length: number) => boolean,
   ) {
     this.extensions = [
@@ -32,23 +41,38 @@ export class Editor {
       languages[language],
       placeholder(hint),
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-      EditorView.domEventHandlers({ paste: (event) => refusesPaste(event.clipboardData?.getData("text/plain").length ?? 0) }),
+      EditorView.domEventHandlers({
+        paste: (event) => {
+          this.clipboard = event.clipboardData?.getData("text/plain") ?? "";
+          return refusesPaste(this.clipboard.length);
+        },
+      }),
     ];
     this.view = new EditorView({
       parent,
       // An update listener would hear of an edit only once it is drawn.
       dispatchTransactions: (transactions, view) => {
         const edit = transactions.filter(({ docChanged }) => docChanged).at(-1);
-        if (!edit || this.replacing || onEdit(this.text(edit.newDoc))) view.update(transactions);
+        const isChanged = edit?.isUserEvent("input.paste") && `${this.lineEnd}${this.clipboard}`.includes("\r");
+        const pasted = isChanged ? this.clipboard : undefined;
+        if (edit) this.clipboard = "";
+        if (!edit || this.replacing || onEdit(this.text(edit.newDoc), pasted)) view.update(transactions);
       },
     });
   }
 
   /** Shows another file, with an undo history of its own. */
-  open(text: string): void {
+  open(workspace: number, file: string, text: string): void {
+    this.leave();
+    if (left.workspace !== workspace) left.files.clear();
+    left.workspace = workspace;
+    this.shown = { workspace, file };
+    const earlier = left.files.get(file);
+    const history = earlier ? historyField.init(() => earlier.history) : [];
     this.lineEnd = lineEndOf(text);
     this.undrawn.clear();
-    this.view.setState(EditorState.create({ doc: text, extensions: this.extensions }));
+    this.view.setState(EditorState.create({ doc: earlier?.doc ?? text, extensions: [this.extensions, history] }));
+    if (earlier) this.replace(text);
     this.view.scrollDOM.scrollTo(0, 0);
   }
 
@@ -96,8 +120,14 @@ export class Editor {
   }
 
   destroy(): void {
+    this.leave();
     this.undrawn.clear();
     this.view.destroy();
+  }
+
+  private leave(): void {
+    const { state } = this.view;
+    if (this.shown?.workspace === left.workspace) left.files.set(this.shown.file, { doc: state.doc, history: state.field(historyField) });
   }
 }
 

@@ -4,8 +4,6 @@ use yew::prelude::*;
 
 use crate::icon;
 use crate::panes::text::short_name;
-use crate::state::Action;
-use crate::store::use_store;
 
 const MORE: &str = "M5 11.5v1M12 11.5v1M19 11.5v1";
 const LEFT: &str = "M19 12H5M11 6l-6 6l6 6";
@@ -24,7 +22,6 @@ pub struct Props {
 /// What is done less often to the case on show.
 #[component]
 pub fn CaseMenu(props: &Props) -> Html {
-    let store = use_store();
     let field = use_node_ref();
     let id = &props.case.id;
     let name = short_name(&id.file).to_owned();
@@ -41,16 +38,6 @@ pub fn CaseMenu(props: &Props) -> Html {
             event.prevent_default();
             let name = field.cast::<HtmlInputElement>().map(|field| field.value());
             CaseEdit::Rename(id.clone(), name.unwrap_or_default())
-        })
-    };
-    let duplicate = {
-        let (file, name) = (id.file.clone(), format!("{name}-copy"));
-        store.on(move |_| {
-            let (file, name) = (file.clone(), name.clone());
-            Action::change(move |workspace| {
-                let resource = workspace.file(&file).to_vec();
-                workspace.add_case(&name, resource);
-            })
         })
     };
     let editing = |edit: CaseEdit| props.on_edit.reform(move |_| edit.clone());
@@ -74,7 +61,7 @@ pub fn CaseMenu(props: &Props) -> Html {
                     <input class="field" aria-label="Case name" required=true spellcheck="false" ref={field} />
                     <button class="button small outlined">{ "Rename" }</button>
                 </form>
-                { item(icon::COPY, "Duplicate", duplicate) }
+                { item(icon::COPY, "Duplicate", editing(CaseEdit::Duplicate(id.clone()))) }
                 { moving(LEFT, "Move earlier", -1, props.position == 0) }
                 { moving(RIGHT, "Move later", 1, props.position + 1 == props.count) }
                 if props.case.now.is_some() {

@@ -1,5 +1,6 @@
 //! The strip of cases under the verdict.
 
+mod clock;
 mod editing;
 mod menu;
 mod warning;
@@ -14,7 +15,9 @@ use crate::panes::text::short_name;
 use crate::scheduler::{Latest, use_job};
 use crate::state::{Action, State};
 use crate::store::{Store, use_app_state, use_store};
-use editing::{Undo, edit, use_case_clock};
+pub use clock::ClockNote;
+use clock::use_case_clock;
+use editing::{edit, undo_button};
 use menu::CaseMenu;
 pub use warning::{CaseFailure, SuiteWarning};
 
@@ -32,7 +35,6 @@ pub fn CaseStrip() -> Html {
     let state = use_app_state();
     let store = use_store();
     let latest = use_cases();
-    let undo = use_state(|| None::<Undo>);
     let none = Cases::default();
     let cases = latest.answer().unwrap_or(&none);
     let shown = shown_case(cases, &state);
@@ -40,9 +42,9 @@ pub fn CaseStrip() -> Html {
     use_effect_with(shown.map(|case| case.id.clone()), |_| scroll_to_shown());
 
     let on_edit = {
-        let (state, store, undo) = (state.clone(), store.clone(), undo.setter());
+        let (state, store) = (state.clone(), store.clone());
         let suite = cases.suite.clone();
-        Callback::from(move |change| edit(&state, &store, &suite, change, Some(undo.clone())))
+        Callback::from(move |change| edit(&state, &store, &suite, change))
     };
     let position = cases.list.iter().position(|case| Some(case) == shown);
     let first = position.map_or(0, |position| position / MOST_CHIPS * MOST_CHIPS);
@@ -61,7 +63,7 @@ pub fn CaseStrip() -> Html {
                     <Chip case={case.clone()} is_shown={Some(case) == shown} />
                 }
             </ul>
-            { undo.iter().map(|undo| undo.button(&state, &store)).collect::<Html>() }
+            { undo_button(&state, &store) }
             if let Some(case) = shown { { next_step(case, &state, &on_edit) } }
             <button class="button small" title="Add a case" onclick={store.on(|_| Action::add_case("case", ""))}>
                 { icon::draw(icon::PLUS) }<span class="wide-only">{ "Add case" }</span>
@@ -105,15 +107,7 @@ pub fn record_all(cases: &Cases, state: &State, store: &Store) -> Option<Html> {
     let verdicts: Vec<_> = unrecorded(cases).filter_map(to_record).collect();
     verdicts.first()?;
     let (state, store, suite) = (state.clone(), store.clone(), cases.suite.clone());
-    let onclick = move |_| {
-        edit(
-            &state,
-            &store,
-            &suite,
-            CaseEdit::Expect(verdicts.clone()),
-            None,
-        )
-    };
+    let onclick = move |_| edit(&state, &store, &suite, CaseEdit::Expect(verdicts.clone()));
     Some(
         html! { <button class="button" {onclick}>{ icon::draw(icon::CHECK) }{ "Record all" }</button> },
     )

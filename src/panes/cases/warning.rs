@@ -34,7 +34,7 @@ pub fn CaseFailure() -> Html {
     let accept = to_record(case).map(|verdict| {
         let onclick = move |_| {
             let change = CaseEdit::Expect(vec![verdict.clone()]);
-            edit(&state, &store, &suite, change, None);
+            edit(&state, &store, &suite, change);
         };
         html! { <button class="link" title="Expect the new verdict from now on" {onclick}>{ "Accept" }</button> }
     });

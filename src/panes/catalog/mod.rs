@@ -87,7 +87,10 @@ fn Dialog(props: &Props) -> Html {
             let data = event
                 .data_transfer()
                 .filter(|data| !super::folder::is_whole_check(data));
-            if let Some(file) = data.and_then(|data| data.files()?.get(0)) {
+            let Some(files) = data.and_then(|data| data.files()) else {
+                return;
+            };
+            for file in (0..files.length()).filter_map(|index| files.get(index)) {
                 catalogs::open_file(&store, file.into());
             }
         }

@@ -1,5 +1,6 @@
 //! The bar above the editors while a configuration is open: its checks, and saving one back.
 
+use healthpad_ide::paste::{self, Change};
 use healthpad_ide::{ConfigCheck, Question, Workspace};
 use jobs::config::SaveCheck;
 use web_sys::HtmlSelectElement;
@@ -10,6 +11,8 @@ use super::use_overview;
 use crate::state::{Action, Notice};
 use crate::store::{Store, use_app_state, use_store};
 use crate::{icon, scheduler, transfer};
+
+const LEFT_OUT: &str = " The script on show is not in it until you choose Save to file.";
 
 #[component]
 pub fn ConfigBar() -> Html {
@@ -30,18 +33,35 @@ fn Bar() -> Html {
         && latest.answer().is_some()
         && position.is_none_or(|position| !workspace.shows(&checks[position]));
 
-    let then = |next: fn(&Workspace, &Store)| {
+    // Only Save to file adds a script to the file, or puts it in the place of another check.
+    let (is_edited, is_left_out) = (
+        is_unsaved && position.is_some(),
+        is_unsaved && position.is_none(),
+    );
+
+    let save = {
         let (question, store) = (state.question(), store.clone());
-        move |_| after_saving(&question, is_unsaved, &store, next)
+        move |_| after_saving(&question, true, &store, |_, _| ())
+    };
+    let hand_over = |way: fn(&Workspace, &str, &Store)| {
+        let (question, store) = (state.question(), store.clone());
+        let remark = if is_left_out { LEFT_OUT } else { "" };
+        move |_| {
+            after_saving(&question, is_edited, &store, move |workspace, store| {
+                way(workspace, remark, store)
+            })
+        }
     };
     let onchange = {
         let (question, store, checks) = (state.question(), store.clone(), checks.to_vec());
         move |event: Event| {
-            let chosen = event.target_unchecked_into::<HtmlSelectElement>().value();
-            let check = checks.iter().find(|check| check.key == chosen).cloned();
-            check
-                .into_iter()
-                .for_each(|check| switch_to(check, &question, is_unsaved, &store));
+            let chooser: HtmlSelectElement = event.target_unchecked_into();
+            let chosen = chooser.value();
+            // It names the check on show, until the other one has taken that place.
+            chooser.set_value(position.map_or("", |position| &checks[position].key));
+            if let Some(check) = checks.iter().find(|check| check.key == chosen) {
+                switch_to(check.clone(), &question, is_edited, &store);
+            }
         }
     };
     let own_key = state.shown().and_then(|shown| shown.script_key.as_deref());
@@ -73,13 +93,13 @@ fn Bar() -> Html {
                 <span class="muted wide-only">{ format!("{} in the file", checks.len()) }</span>
             </label>
             <div class="tools">
-                <button class={classes!("button", "small", is_unsaved.then_some("primary"))} disabled={!is_unsaved} onclick={then(|_, _| ())}>
+                <button class={classes!("button", "small", is_unsaved.then_some("primary"))} disabled={!is_unsaved} onclick={save}>
                     { "Save to file" }
                 </button>
-                <button class="button small" title="Copy the whole file" onclick={then(copy)}>
+                <button class="button small" title="Copy the whole file" onclick={hand_over(copy)}>
                     { icon::draw(icon::COPY) }<span class="wide-only">{ "Copy file" }</span>
                 </button>
-                <button class="button small" title="Download the whole file" onclick={then(download)}>
+                <button class="button small" title="Download the whole file" onclick={hand_over(download)}>
                     { icon::draw(icon::DOWNLOAD) }<span class="wide-only">{ "Download file" }</span>
                 </button>
                 <button class="button small" aria-label="Close the configuration" title="Close the configuration" onclick={close(&store)}>
@@ -120,7 +140,7 @@ fn after_saving(
     if !is_unsaved {
         return next(&question.workspace, store);
     }
-    let (mut workspace, store) = (question.workspace.clone(), store.clone());
+    let (before, store) = (question.workspace.clone(), store.clone());
     let job = SaveCheck(question.clone());
     spawn_local(async move {
         let (text, saved) = match scheduler::call(job).await.flatten() {
@@ -130,7 +150,7 @@ fn after_saving(
                     .report_problem(format!("Nothing was saved. {}", cause.replace('`', "")));
             }
         };
-        let name = workspace.config_name().unwrap_or_default();
+        let name = before.config_name().unwrap_or_default();
         store.dispatch(Action::Notify(match &saved.notice {
             Some(notice) => Notice::Problem(notice.replace('`', "")),
             None => Notice::Done(format!(
@@ -138,41 +158,46 @@ fn after_saving(
                 saved.key
             )),
         }));
-        let before = workspace.clone();
-        workspace.set_config(&text);
-        store.dispatch(Action::change(move |workspace| {
-            if workspace.has_config_of(&before) {
-                workspace.set_config(&text);
-                workspace.settings.entry = Some(saved.key);
-                workspace.settings.open_libs = saved.open_libs;
-            }
-        }));
-        next(&workspace, &store);
+        let after = before
+            .clone()
+            .with_saved(&text, &saved.key, saved.open_libs);
+        let change = Change {
+            name: "save",
+            before,
+            after: after.clone(),
+        };
+        // After the notice, since a refusal takes its place.
+        store.dispatch(Action::Paste(paste::Event::Worked(change)));
+        next(&after, &store);
     });
 }
 
-fn copy(workspace: &Workspace, store: &Store) {
+fn copy(workspace: &Workspace, remark: &str, store: &Store) {
     let text = workspace.text(workspace.config_file().unwrap_or_default());
     super::export::copy(
         text.into(),
         workspace.config_name().unwrap_or_default(),
+        remark,
         store,
     );
 }
 
-fn download(workspace: &Workspace, _: &Store) {
+fn download(workspace: &Workspace, remark: &str, store: &Store) {
     let file = workspace.config_file().unwrap_or_default();
     transfer::download(
         workspace.config_name().unwrap_or_default(),
         workspace.file(file),
     );
+    if !remark.is_empty() {
+        store.report_problem(format!("Downloaded.{remark}"));
+    }
 }
 
 fn close(store: &Store) -> impl Fn(MouseEvent) + use<> {
     let store = store.clone();
     move |_| {
         if gloo::dialogs::confirm(
-            "Close the configuration? Changes that you have not copied or downloaded are lost.",
+            "Close the configuration? Undo brings it back only until this page is reloaded.",
         ) {
             store.dispatch(Action::change(Workspace::close_config));
         }

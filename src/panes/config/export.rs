@@ -51,7 +51,7 @@ fn entries(latest: &Latest<ExportCheck>, store: &Store) -> Html {
         };
         let (text, store) = (text.clone(), store.clone());
         html! {
-            <button class="button" popovertarget={MENU} onclick={move |_| copy(text.clone(), file, &store)}>
+            <button class="button" popovertarget={MENU} onclick={move |_| copy(text.clone(), file, "", &store)}>
                 { icon::draw(icon::COPY) }{ format!("Copy as {label}") }
             </button>
         }
@@ -64,9 +64,9 @@ fn entries(latest: &Latest<ExportCheck>, store: &Store) -> Html {
     }
 }
 
-/// Downloads the text as `file` if the browser keeps the clipboard closed.
-pub(super) fn copy(text: String, file: &str, store: &Store) {
-    let (file, store) = (file.to_owned(), store.clone());
+/// Downloads the text as `file` if the browser keeps the clipboard closed. A `remark` follows the notice.
+pub(super) fn copy(text: String, file: &str, remark: &str, store: &Store) {
+    let (file, remark, store) = (file.to_owned(), remark.to_owned(), store.clone());
     spawn_local(async move {
         let done = if transfer::copy(&text).await {
             format!("Copied, for {file}.")
@@ -74,6 +74,9 @@ pub(super) fn copy(text: String, file: &str, store: &Store) {
             transfer::download(&file, text.as_bytes());
             format!("The browser keeps the clipboard closed, so it is downloaded as {file}.")
         };
-        store.dispatch(Action::Notify(Notice::Done(done)));
+        store.dispatch(Action::Notify(match remark.is_empty() {
+            true => Notice::Done(done),
+            false => Notice::Problem(done + &remark),
+        }));
     });
 }
