@@ -200,7 +200,8 @@ impl Workspace {
         let file = file_of(case);
         let name = file.rsplit('/').next().unwrap_or_default();
         let name = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-        self.add_case(&format!("{name}-copy"), self.file(&file).to_vec());
+        let resource = self.files.get(&file).cloned().unwrap_or_default();
+        self.add_case(&format!("{name}-copy"), resource);
         if case.is_recorded || case.now.is_some() {
             self.edit_suite(suite, SuiteEdit::Add(vec![self.shown_resource().into()]))?;
             self.edit_suite(suite, SuiteEdit::SetClock(count, case.now))?;

@@ -17,7 +17,7 @@ pub fn use_case_clock(shown: Option<Option<&TestCase>>) {
     let state = use_app_state();
     let store = use_store();
     let last = use_mut_ref(|| None);
-    let shown = shown.map(|case| case.and_then(|case| Some((case.id.clone(), case.now?))));
+    let shown = shown.map(|case| case.map(|case| (case.id.clone(), case.now)));
     use_effect_with((shown, state.opened), move |(shown, opened)| {
         let Some(shown) = shown else { return };
         let workspace = &state.workspace;
@@ -27,9 +27,12 @@ pub fn use_case_clock(shown: Option<Option<&TestCase>>) {
             _ if *opened > 1 && EXAMPLES.has(workspace) => None,
             _ => return,
         };
-        let [from, to] = [&left, shown].map(|case| case.as_ref().map(|(_, now)| *now));
+        let [from, to] = [&left, shown].map(|case| case.as_ref().and_then(|(_, now)| *now));
+        let [left, shown] = [&left, shown].map(|case| case.as_ref().map(|(id, _)| id));
+        // On one and the same case, a clock that the user has set in the meantime stays.
+        let follows = left != shown || workspace.settings.now == from;
         let wanted = workspace.clock_after(from, to);
-        if left != *shown && wanted != workspace.settings.now {
+        if follows && wanted != workspace.settings.now {
             store.dispatch(Action::SetClock(wanted));
         }
     });

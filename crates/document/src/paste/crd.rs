@@ -55,7 +55,8 @@ impl CrdWatch {
     }
 
     pub fn settle(&mut self, workspace: &mut Workspace, contents: &Contents) {
-        workspace.set_file(Workspace::CRD, workspace.file(&self.file).to_vec());
+        let crd = workspace.files.get(&self.file).cloned().unwrap_or_default();
+        workspace.set_file(Workspace::CRD, crd);
         // Any other CRD stays on show too, since a script may be meant to judge it.
         if let Some(resource) = contents.defined.and_then(|at| self.earlier.get(at)) {
             workspace.files.insert(self.file.clone(), resource.clone());
