@@ -15,6 +15,7 @@ jobs::serve! {
     jobs::config::RenameEntry,
     jobs::config::SaveCheck,
     jobs::folder::ExportZip,
+    jobs::folder::FindPlace,
     jobs::folder::OpenFolder,
     jobs::panes::ReadCrd,
     jobs::panes::ReadPanes,

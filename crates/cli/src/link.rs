@@ -110,7 +110,7 @@ fn pack(path: &Path, site: &Site) -> Result<String, Diagnostic> {
     }
     match folder.checks()[..] {
         [check] => site
-            .link(&folder.open(check))
+            .link(&healthpad_ide::Ide::whole().open_check(&folder, check))
             .map_err(|error| fault(path, error)),
         [] => Err(fault(
             path,

@@ -9,6 +9,7 @@ mod compare;
 mod draft;
 mod explanation;
 mod formatting;
+mod keeping;
 mod lists;
 mod sharing;
 mod side_by_side;
