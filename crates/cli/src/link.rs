@@ -118,7 +118,7 @@ fn pack(path: &Path) -> Result<Workspace, Diagnostic> {
         return Err(fault(path, sentence));
     }
     match folder.checks()[..] {
-        [check] => Ok(folder.open(check)),
+        [check] => Ok(healthpad_ide::Ide::whole().open_check(&folder, check)),
         [] => Err(fault(
             path,
             "There is no health.lua here, nor any other check.",

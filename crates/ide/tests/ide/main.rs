@@ -9,6 +9,7 @@ mod compare;
 mod draft;
 mod explanation;
 mod formatting;
+mod keeping;
 mod lists;
 mod saving;
 mod sharing;
