@@ -82,11 +82,12 @@ fn create<'a>(file: &'a Path, bytes: &[u8], made: &mut Vec<&'a Path>) -> io::Res
 /// `expected` is the fingerprint that the file must still have, if any.
 fn replace(file: &Path, bytes: &[u8], expected: Option<u64>) -> io::Result<()> {
     let metadata = file.metadata()?;
-    if metadata.permissions().readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
     // A new file takes the old one's place, which the old one's permissions would not prevent.
-    let mut old = File::options().read(true).write(true).open(file)?;
+    let opened = File::options().read(true).write(true).open(file);
+    let mut old = opened.map_err(|error| match metadata.permissions().readonly() {
+        true => io::Error::other("it is read-only"),
+        false => error,
+    })?;
     let draft = draft(file, bytes, tempfile::Builder::new())?;
     keep_identity(draft.as_file(), &metadata)?;
     draft.as_file().set_permissions(metadata.permissions())?;

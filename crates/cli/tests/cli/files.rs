@@ -108,14 +108,41 @@ fn a_full_disk_is_an_error() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_read_only_file_is_refused() {
-    for (file, text, command) in WRITERS {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+    use std::os::unix::process::CommandExt;
+    use std::process::{Command, Stdio};
+    const NOBODY: u32 = 65534;
+    for (file, text, args) in WRITERS {
         let project = project();
         project.write(file, text);
-        let mut permissions = project.path(file).metadata().unwrap().permissions();
-        permissions.set_readonly(true);
-        fs::set_permissions(project.path(file), permissions).unwrap();
-        let ran = project.run(command).expect(2, &["read-only"]);
+        let set_mode = |name, mode| {
+            fs::set_permissions(project.path(name), fs::Permissions::from_mode(mode)).unwrap()
+        };
+        set_mode(file, 0o444);
+        // Root may write anything, so another user runs a copy that it can reach.
+        set_mode("", 0o777);
+        // By another process: a file that this one has open for writing cannot be run.
+        let copy = project.path("healthpad");
+        Command::new("cp")
+            .arg(env!("CARGO_BIN_EXE_healthpad"))
+            .arg(&copy)
+            .status()
+            .unwrap();
+        let mut command = Command::new(copy);
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+            .args(args.split(' '))
+            .current_dir(project.path(""))
+            .env_clear();
+        if project.path(file).metadata().unwrap().uid() == 0 {
+            command.uid(NOBODY).gid(NOBODY);
+        }
+        let ran = Ran::of(&mut command, "").expect(2, &["read-only"]);
         assert!(!ran.stdout.contains("Applied") && !ran.stdout.contains("Saved"));
         assert_eq!(project.read(file), text);
     }
