@@ -21,6 +21,8 @@ pub struct Session {
     pub errors: Vec<Diagnostic>,
     /// The most important first.
     pub warnings: Vec<Diagnostic>,
+    /// Whether an expression that counts was true only for want of items.
+    pub is_vacuous: bool,
 }
 
 /// What an expression can see.
@@ -58,6 +60,7 @@ impl Session {
             runs: Vec::new(),
             errors: Vec::new(),
             warnings: Vec::new(),
+            is_vacuous: false,
         }
     }
 
@@ -146,6 +149,7 @@ impl Session {
     /// Warns if an expression was true with the help of an `all()` over nothing.
     pub fn warn_of_empty_all(&mut self, expression: &Expression, evaluated: &Evaluated) {
         if let (Some(span), Ok(Value::Bool(true))) = (&evaluated.empty_all, &evaluated.result) {
+            self.is_vacuous = true;
             let message = "`all()` is true here only because the list is empty.";
             self.warn(expression.diagnostic_at(span, message, Some(hints::USE_EXISTS.into())));
         }

@@ -17,6 +17,8 @@ pub struct Probe {
     pub reads: Vec<Read>,
     /// Whether the run was too long to follow, so that `reads` may lack some.
     pub is_partial: bool,
+    /// Whether a test of all the items of a list held because there are none.
+    pub is_vacuous: bool,
     /// What the run cost, where [`FULL_RUN`](crate::FULL_RUN) is a run that is stopped for taking too long.
     pub effort: u64,
 }
@@ -43,6 +45,7 @@ impl Probe {
                 note: None,
             },
             reads: Read::with_parents(paths.map(|read| &read.path), resource),
+            is_vacuous: false,
             is_partial: explanation.is_none_or(|why| why.cut),
             effort: report.effort,
         }

@@ -220,10 +220,20 @@ pub fn sound_checks_in(file: &TextFile, key: Option<&str>) -> Result<Vec<Draft>,
     scripts_in(file, key)?.into_iter().map(sound).collect()
 }
 
-/// What a file of checks has that reaches nothing, and so is not among its checks.
+/// What a file of checks has beside them: scripts that reach nothing, and actions.
 pub fn left_out_of(file: &TextFile) -> Vec<Diagnostic> {
     let config = is_yaml(file.name()).then(|| Config::read(file.name(), file.text()));
-    config.map_or(Vec::new(), |config| config.warnings)
+    let Some(config) = config else {
+        return Vec::new();
+    };
+    let actions = config.entries.iter().filter_map(|entry| {
+        let message = format!(
+            "The actions of `{}` are left out: only health checks are exported.",
+            entry.key
+        );
+        Some(entry.actions.as_ref()?.name.diagnostic(message))
+    });
+    config.warnings.iter().cloned().chain(actions).collect()
 }
 
 fn scripts_in(file: &TextFile, key: Option<&str>) -> Result<Vec<(Draft, Embedded)>, Diagnostic> {

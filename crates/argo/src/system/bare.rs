@@ -121,6 +121,7 @@ pub(super) fn probe(script: &HealthScript, resource: &Value, settings: Settings)
     };
     Probe {
         conclusion,
+        is_vacuous: false,
         is_partial: trace.cut,
         reads: trace.reads.into_iter().map(read).collect(),
         effort: script.fuel_burnt() - burnt_before + steps * EFFORT_PER_TRACED_STEP,

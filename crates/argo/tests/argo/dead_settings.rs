@@ -348,3 +348,12 @@ fn an_empty_editor_is_not_an_empty_check() {
     );
     assert_eq!(misses(config, KIND), []);
 }
+
+#[test]
+fn an_extra_config_is_the_operators_only_where_nothing_says_otherwise() {
+    assert!(read("kubeProxyReplacement: true\nextraConfig: {foo: bar}\n").is_unrelated());
+    assert_eq!(script(&read("extraConfig: {KEY: LUA}\n")), Some(SCRIPT));
+    let values = read("configs: {params: {}}\nextraConfig: {KEY: LUA}\n");
+    assert_eq!(script(&values), None);
+    assert!(values.warnings[0].message.contains("`extraConfig`"));
+}

@@ -1,4 +1,4 @@
-//! Answers that are valid, but say ready of a resource that is not.
+//! Answers that are valid, but say ready or failed of a resource that is not.
 
 use serde_json::Value;
 
@@ -10,6 +10,9 @@ use crate::vocabulary::{Meaning, is_within, last_key, meaning};
 
 /// It may judge one more state, whose effort it adds to `probe`.
 pub fn flaw(state: &State, probe: &mut Probe, run: &dyn Fn(&Value) -> Probe) -> Option<Flaw> {
+    if let Some(flaw) = without_conditions(state, probe) {
+        return Some(flaw);
+    }
     if probe.conclusion.stance != Stance::Ready {
         return None;
     }
@@ -21,6 +24,22 @@ pub fn flaw(state: &State, probe: &mut Probe, run: &dyn Fn(&Value) -> Probe) -> 
         [] => too_early(state, probe),
         _ => None,
     }
+}
+
+/// The check asks something of all its conditions, of which a new resource has none.
+fn without_conditions(state: &State, probe: &Probe) -> Option<Flaw> {
+    let conditions = state.resource["status"]["conditions"].as_array();
+    let is_final = matches!(probe.conclusion.stance, Stance::Ready | Stance::Failed);
+    (probe.is_vacuous && is_final && conditions.is_some_and(Vec::is_empty)).then(|| Flaw {
+        kind: Kind::Misjudged,
+        cause: "vacuous".into(),
+        summary: format!(
+            "Already {} when there is no condition yet.",
+            probe.conclusion.status
+        ),
+        advice: "`all()` is true for an empty list. Ask with `exists()` for the condition itself."
+            .into(),
+    })
 }
 
 fn counts_successes(change: &Change) -> bool {

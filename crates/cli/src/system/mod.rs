@@ -26,6 +26,7 @@ pub fn run(command: &Command, terminal: &mut Terminal) -> Result<Exit, Diagnosti
     let mut warned = HashSet::new();
     Ok(terminal.each(files, |file, terminal| {
         let (of_check, verdicts) = Ide::whole().judge(&setup, &file, explain, form)?;
+        let input = (command.resources.len() > 1).then(|| file.name());
         let reports = verdicts.map(|judged| match judged.report.outcome {
             Outcome::Refused(cause) => Err(cause),
             _ => Ok(judged.report),
@@ -39,8 +40,16 @@ pub fn run(command: &Command, terminal: &mut Terminal) -> Result<Exit, Diagnosti
             });
             let missed = command.missed(&report.outcome);
             terminal.show(
-                || for_programs(&report),
-                || for_people(&report, explain, missed),
+                || {
+                    json::merge([
+                        for_programs(&report),
+                        input.map(|input| json!({ "input": input })).into(),
+                    ])
+                },
+                || {
+                    for_people(&report, explain, missed)
+                        + &block("input: ", input.unwrap_or_default())
+                },
             );
             Ok(Exit::failure_if(
                 missed.is_some() || report.errors().next().is_some(),

@@ -23,6 +23,7 @@ fn each_file_gets_its_status_and_message() {
             "Progressing"
         ]
     );
+    assert_eq!(verdicts[1]["input"], "leaving.yaml");
     project()
         .run("kstatus bound.yaml")
         .expect(0, &["Current", "why: ", "status.phase"]);

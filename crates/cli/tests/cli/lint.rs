@@ -337,3 +337,14 @@ fn findings_are_written_for_github_and_as_sarif() {
     let levels = [0, 1].map(|at| &invocation["toolExecutionNotifications"][at]["level"]);
     assert_eq!(levels, ["error", "note"]);
 }
+
+#[test]
+fn lua_whose_name_only_looks_like_a_key_is_passed_over() {
+    let project = Project::with(&[
+        ("game_SandboxVars.lua", "SandboxVars = { Speed = 2 }"),
+        ("apps_Deployment.lua", "return { status = 'Healthy' }"),
+    ]);
+    project
+        .run("lint .")
+        .expect(0, &["No findings in 1 script"]);
+}

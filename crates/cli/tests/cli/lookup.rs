@@ -249,3 +249,10 @@ fn export_check_names_what_has_drifted_and_writes_nothing() {
         .expect(0, &["No drift in 3 checks."]);
     project.run("export checks --check").expect(2, &["--into"]);
 }
+
+#[test]
+fn a_conversion_says_that_it_leaves_the_actions_out() {
+    let keys = "resource.customizations.health.a.io_A: return {}\nresource.customizations.actions.a.io_A: 'definitions: []'\n";
+    let ran = Project::with(&[("cm.yaml", keys)]).run("export cm.yaml --as helm");
+    ran.expect(0, &["cm.yaml:2: The actions of `a.io/A` are left out"]);
+}

@@ -210,3 +210,19 @@ fn a_search_that_was_cut_is_no_all_clear() {
         assert!(!ran.stdout.contains("No "), "{}", ran.stdout);
     }
 }
+
+#[test]
+fn all_over_no_conditions_is_a_finding() {
+    let resource =
+        "{apiVersion: a.io/v1, kind: A, status: {conditions: [{type: Ready, status: 'True'}]}}";
+    let search = |test: &str| {
+        let check = format!(
+            "- apiVersion: a.io/v1\n  kind: A\n  current: has(status.conditions) && status.conditions.{test}\n"
+        );
+        Project::with(&[("a.yaml", resource), ("flux.yaml", &check)])
+            .run("what-if a.yaml --check flux.yaml")
+    };
+    search("filter(c, c.type == 'Ready').all(c, c.status == 'True')")
+        .expect(1, &["Already Current when there is no condition yet"]);
+    search("exists(c, c.type == 'Ready' && c.status == 'True')").expect(0, &["No findings"]);
+}

@@ -87,11 +87,12 @@ fn has_key(text: &str, keys: &[&str]) -> bool {
 pub fn is_script(file: &TextFile) -> bool {
     let name = file_name(file.name());
     let key = name.strip_suffix(".lua").and_then(|it| it.split_once('_'));
-    // `en_US` is no key.
+    // `en_US` is no key, and `game_Settings` only looks like one.
     let is_key = key.is_some_and(|(group, kind)| {
         kind.starts_with(char::is_uppercase)
             && !group.contains(char::is_uppercase)
-            && (group.contains('.') || kind.contains(char::is_lowercase))
+            && (group.contains('.')
+                || kind.contains(char::is_lowercase) && returns_status(file.text()))
     });
     let mut folders = Path::new(file.name()).iter();
     is_key

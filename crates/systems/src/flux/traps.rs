@@ -38,7 +38,7 @@ pub fn of_object(
     };
     if owner.names_any(entry) && !owner.waits_for(&subject) {
         let message =
-            "This Kustomization does not wait for the object, so Flux never runs the entry.";
+            "This Kustomization does not wait for the object, so Flux never runs the entry on it.";
         warn(
             entry,
             message.into(),

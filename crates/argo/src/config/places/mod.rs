@@ -97,6 +97,8 @@ struct Walk<'a> {
     flaw: Option<Flaw>,
     /// Whether the resource asks for a release of the chart that still reads `server.config`.
     has_old_chart: bool,
+    /// Whether the document has keys of the chart that the operator's `spec` has not.
+    is_values: bool,
 }
 
 impl<'a> Walk<'a> {
@@ -110,6 +112,7 @@ impl<'a> Walk<'a> {
             strings: 0,
             flaw: None,
             has_old_chart: false,
+            is_values: false,
         }
     }
 
@@ -133,6 +136,9 @@ impl<'a> Walk<'a> {
 
     fn document(&mut self, top: &Tree) {
         self.kind = text_of(top, "kind");
+        self.is_values = ["configs", "global"]
+            .iter()
+            .any(|key| top.member(key).is_some());
         // Ansible may name the kind beside the rest of the resource.
         let definition = top.member("definition").map(|member| member.value);
         let tree = definition.as_ref().filter(|_| self.kind.is_some());
@@ -225,8 +231,8 @@ impl<'a> Walk<'a> {
         let is_ours = |member: &Member| is_setting(&member.key);
         let form = self.form().filter(|form| match form {
             Form::Keys => members.iter().any(is_ours),
-            // Any manifest may have a `data`.
-            Form::ConfigMap if self.kind.is_none() => members.iter().any(is_ours),
+            // Any manifest may have a `data`, and any chart an `extraConfig`.
+            Form::ConfigMap | Form::Operator if self.kind.is_none() => members.iter().any(is_ours),
             _ => !members.is_empty(),
         });
         if let Some(form) = form.filter(|_| self.flaw.is_none()) {
@@ -316,6 +322,7 @@ impl<'a> Walk<'a> {
     fn form(&self) -> Option<Form> {
         let form = match (self.steps().as_slice(), self.kind.as_deref()) {
             (["data"], None | Some("ConfigMap")) => Form::ConfigMap,
+            (["extraConfig"], _) if self.is_values => return None,
             (["spec", "extraConfig"] | ["extraConfig"], None | Some("ArgoCD")) => Form::Operator,
             ([.., "configs", "cm"] | [.., "server", "config"], None) => Form::HelmValues,
             ([.., "configs", "cm"] | [.., "server", "config"], _) => Form::Application,
