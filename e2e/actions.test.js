@@ -87,6 +87,12 @@ test("a copy of an action from argocd-cm is saved back into the file", async (t)
   await paste(page, "Action script", "obj.spec.size = 4\nreturn obj\n");
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download file").click()]);
   assert.equal(await readFile(await download.path(), "utf8"), CONFIG.replace("= 2", "= 4"));
+
+  await paste(page, "Script", saying("mine"));
+  await expectVerdict(page, "Healthy", "mine");
+  await paste(page, "Action script", "obj.spec.size = 5\nreturn obj\n");
+  const [again] = await Promise.all([page.waitForEvent("download"), button(page, "Download file").click()]);
+  assert.equal(await readFile(await again.path(), "utf8"), CONFIG.replace("= 2", "= 5"));
 });
 
 test("a key with a version disables every entry, and one click fixes it", async (t) => {

@@ -30,26 +30,30 @@ fn Bar() -> Html {
         .iter()
         .position(|check| Some(&check.key) == workspace.settings.entry.as_ref());
     let has_unsaved_actions = crate::panes::actions::use_unsaved_actions();
-    let is_unsaved = has_unsaved_actions
-        || workspace.has_script()
-            && latest.answer().is_some()
-            && position.is_none_or(|position| !workspace.shows(&checks[position]));
+    let has_unsaved_script = workspace.has_script()
+        && latest.answer().is_some()
+        && position.is_none_or(|position| !workspace.shows(&checks[position]));
+    let is_unsaved = has_unsaved_actions || has_unsaved_script;
 
     // Only Save to file adds a script to the file, or puts it in the place of another check.
     let (is_edited, is_left_out) = (
-        is_unsaved && position.is_some(),
-        is_unsaved && position.is_none(),
+        has_unsaved_script && position.is_some(),
+        has_unsaved_script && position.is_none(),
     );
+    let edits = match is_edited {
+        true => Some(Saving::Everything),
+        false => has_unsaved_actions.then_some(Saving::Actions),
+    };
 
     let save = {
         let (question, store) = (state.question(), store.clone());
-        move |_| after_saving(&question, true, &store, |_, _| ())
+        move |_| after_saving(&question, Some(Saving::Everything), &store, |_, _| ())
     };
     let hand_over = |way: fn(&Workspace, &str, &Store)| {
         let (question, store) = (state.question(), store.clone());
         let remark = if is_left_out { LEFT_OUT } else { "" };
         move |_| {
-            after_saving(&question, is_edited, &store, move |workspace, store| {
+            after_saving(&question, edits, &store, move |workspace, store| {
                 way(workspace, remark, store)
             })
         }
@@ -122,7 +126,7 @@ pub(super) fn switch_to(check: ConfigCheck, question: &Question, is_unsaved: boo
     }
     after_saving(
         question,
-        is_unsaved && !is_own_script,
+        (is_unsaved && !is_own_script).then_some(Saving::Everything),
         store,
         move |_, store| {
             store.dispatch(Action::change(move |workspace| {
@@ -132,18 +136,28 @@ pub(super) fn switch_to(check: ConfigCheck, question: &Question, is_unsaved: boo
     );
 }
 
-/// Goes on with the workspace as it is once the script is in the file, unless that fails.
+#[derive(Clone, Copy, PartialEq)]
+enum Saving {
+    Everything,
+    /// Without the script on show.
+    Actions,
+}
+
+/// Goes on with the workspace as it is once the edits are in the file, unless that fails.
 fn after_saving(
     question: &Question,
-    is_unsaved: bool,
+    saving: Option<Saving>,
     store: &Store,
     next: impl FnOnce(&Workspace, &Store) + 'static,
 ) {
-    if !is_unsaved {
+    let Some(saving) = saving else {
         return next(&question.workspace, store);
-    }
+    };
     let (before, store) = (question.workspace.clone(), store.clone());
-    let job = SaveCheck(question.clone());
+    let mut job = SaveCheck(question.clone());
+    if saving == Saving::Actions {
+        job.0.workspace.files.remove(Workspace::SCRIPT);
+    }
     spawn_local(async move {
         let (text, saved) = match scheduler::call(job).await.flatten() {
             Ok(saved) => saved,
@@ -160,9 +174,11 @@ fn after_saving(
                 saved.key
             )),
         }));
-        let after = before
-            .clone()
-            .with_saved(&text, &saved.key, saved.open_libs);
+        let mut after = before.clone();
+        match saving {
+            Saving::Everything => after = after.with_saved(&text, &saved.key, saved.open_libs),
+            Saving::Actions => after.set_config(&text),
+        }
         let change = Change {
             name: "save",
             before,
