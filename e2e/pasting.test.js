@@ -20,7 +20,7 @@ test("the example's script does not judge a pasted resource", async (t) => {
   await expectVerdict(page, "No check found");
 });
 
-test("nothing of the example is left after any paste, or in a link made before a worker has answered", async (t) => {
+test("nothing of the example is left after any paste, or in a link asked for before a worker has answered", async (t) => {
   const context = await profile(t);
   let release;
   const released = new Promise((resolve) => (release = resolve));
@@ -28,10 +28,11 @@ test("nothing of the example is left after any paste, or in a link made before a
   const page = await visit(context);
   await paste(page, "Resource", SERVICE);
   await button(page, "Share").click();
+  // The link waits for that worker's scan for secrets.
+  release();
   await page.waitForURL(/#v1\./);
   const link = page.url();
   await page.keyboard.press("Escape");
-  release();
   await expectCases(page, "resource: Not tested, not recorded");
   assert.equal(page.url(), link);
   await expectCases(await open(t, { url: link }), "resource: Not tested, not recorded");

@@ -15,6 +15,10 @@ const isRelease = process.env.TRUNK_PROFILE === "release";
 const fromTrunk = await readdir(staged);
 const workerNames = fromTrunk.flatMap((file) => /^(?!page_)(.+)_bg\.wasm$/.exec(file)?.[1] ?? []);
 
+// xz's most thorough search, with two changes: in wasm a byte's position (pb) tells nothing, and the byte before it (lc) more.
+const LZMA2 = { dictSize: 1 << 22, pb: 0, lp: 0, lc: 4, mode: 2, mf: 20, niceLen: 273, depth: 512 };
+const XZ = { check: /** @type {const} */ ("CHECK_CRC32"), filters: [{ id: "LZMA_FILTER_LZMA2", options: LZMA2 }] };
+
 /** @type {Map<string, Uint8Array | string>} The site's files, by name. */
 const site = new Map();
 
@@ -34,7 +38,7 @@ function add(name, content) {
 async function addWasm(name) {
   const wasm = await readFile(join(staged, `${name}_bg.wasm`));
   if (!isRelease) return add(`${name}.wasm`, wasm);
-  return add(`${name}.wasm.xz`, await buffer(lzma.createCompressor({ check: "CHECK_CRC32" }).end(wasm)));
+  return add(`${name}.wasm.xz`, await buffer(lzma.createStream("streamEncoder", XZ).end(wasm)));
 }
 
 /**
@@ -50,6 +54,7 @@ async function bundle(entry, { alias = {}, constants = {} } = {}) {
     format: "esm",
     target: "es2022",
     minify: isRelease,
+    charset: "utf8",
     write: false,
   });
   return outputFiles[0].contents;

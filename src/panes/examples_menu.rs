@@ -28,8 +28,9 @@ pub fn ExamplesMenu() -> Html {
 }
 
 fn entry(example: &'static Example, store: &Store) -> Html {
+    // Keyed, since a click reorders the list, and a button that is gone no longer closes the menu.
     html! {
-        <li>
+        <li key={format!("{}/{}", example.group, example.kind)}>
             <h2>{ example.kind }{ " " }<span>{ example.heading() }</span></h2>
             <p>{ example.description() }</p>
             <div class="states" role="group" aria-label={example.kind}>
