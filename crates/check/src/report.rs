@@ -23,7 +23,9 @@ pub struct Report {
     pub breakdown: Option<Breakdown>,
     /// How the check was found, if that was left to a lookup.
     pub provenance: Option<Provenance>,
-    /// The work that it took, where [`FULL_RUN`](crate::FULL_RUN) is about a second's.
+    /// The work that it took, where [`FULL_RUN`](crate::FULL_RUN) is about a second's. It stays
+    /// in the worker: no page needs it, and a regular expression's cost goes by the size of a pointer.
+    #[serde(skip)]
     pub effort: u64,
     /// Whether the run was ended for taking too long.
     pub was_stopped: bool,
