@@ -175,9 +175,11 @@ test("Back leads from a link to the work before it, and Forward to what became o
 });
 
 test("on the real time the verdict turns when the timeline says", async (t) => {
-  const page = await open(t);
   const deadline = Date.UTC(2030, 0, 1, 12, 10) / 1000;
-  await page.clock.setFixedTime((deadline - 20) * 1000);
+  // Before the page loads: a timer that was set before the clock is replaced can no longer be cleared.
+  const context = await profile(t);
+  await context.clock.setFixedTime((deadline - 20) * 1000);
+  const page = await visit(context);
   await paste(page, "Script", `return { status = require("os").time() < ${deadline} and "Progressing" or "Degraded" }`);
   await expectText(page.getByTestId("timeline"), "Progressing until 12:10:00, then Degraded");
   await page.clock.setFixedTime(deadline * 1000);
