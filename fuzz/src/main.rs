@@ -45,10 +45,7 @@ fn lua(text: &str) {
     let Ok(check) = HealthScript::new(text) else {
         return;
     };
-    let settings = Settings {
-        open_libs: true,
-        now: 0,
-    };
+    let settings = Settings::new(true, 0);
     let (assessment, _) = check.trace(&OBJECT, settings);
     assert_eq!(assessment, check.assess(&OBJECT, settings));
     explain(systems::default().id, text);

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use healthpad_ide::suites::Tally;
 use healthpad_ide::upgrade::Upgrade;
-use healthpad_ide::{Folder, Ide, Workspace};
+use healthpad_ide::{Folder, Ide, Plan, Workspace};
 use serde::{Deserialize, Serialize};
 
 use crate::Job;
@@ -19,7 +19,7 @@ impl Job for TestChecks {
     type Answer = BTreeMap<String, Tally>;
 
     fn run(self, ide: Ide) -> Self::Answer {
-        ide.tally(&self.files, &self.checks, self.now)
+        ide.tally(&self.files, &self.checks, Plan::at(self.now, None))
     }
 }
 

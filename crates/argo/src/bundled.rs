@@ -2,21 +2,29 @@
 
 use std::path::{Path, PathBuf};
 
-use healthpad_check::Files;
+use healthpad_check::{Files, Release};
 use healthpad_manifest::Identity;
+
+use crate::releases;
 
 pub const SCRIPT_FILE: &str = "health.lua";
 
 /// The script in `<group>/<Kind>` below `root`, or else in the first wildcard folder that matches.
-pub fn script_for(files: &dyn Files, root: &Path, resource: &Identity) -> Option<PathBuf> {
+pub fn script_for(
+    files: &dyn Files,
+    root: &Path,
+    resource: &Identity,
+    release: Release,
+) -> Option<PathBuf> {
     let key = resource.group_kind();
+    let has_wildcards = release.has(&releases::BUNDLED_WILDCARDS);
     // As text, because Go sorts whole paths: `a.b/_` comes before `a/_`.
     let mut folders = vec![String::new()];
     for part in key.split('/') {
         let matching = |folder: &String| {
             let names = files.list(&root.join(folder)).into_iter();
             names
-                .filter(|name| matches(name, part))
+                .filter(|name| name == part || has_wildcards && matches(name, part))
                 .map(|name| format!("{folder}{name}/"))
                 .collect::<Vec<_>>()
         };

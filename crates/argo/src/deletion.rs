@@ -1,15 +1,18 @@
 //! The verdict that comes before any check: the resource is being deleted.
 
-use healthpad_check::{Source, Status, Verdict};
+use healthpad_check::{Release, Source, Status, Verdict};
 use serde_json::Value;
 use time::{Date, Month, Time};
 
+use crate::releases;
+
 const HOOK_FINALIZER: &str = "argocd.argoproj.io/hook-finalizer";
 
-pub(crate) fn pending(resource: &Value) -> Option<Verdict> {
+pub(crate) fn pending(resource: &Value, release: Release) -> Option<Verdict> {
     let metadata = &resource["metadata"];
     let deleted = metadata["deletionTimestamp"].as_str().is_some_and(is_set);
-    (deleted && !has_hook_finalizer(metadata)).then(|| Verdict {
+    let is_exempt = release.has(&releases::HOOK_FINALIZER) && has_hook_finalizer(metadata);
+    (deleted && !is_exempt).then(|| Verdict {
         note: Some("`metadata.deletionTimestamp` is set, so Argo CD runs no script.".into()),
         ..Verdict::new(
             Status::Progressing,
@@ -17,6 +20,12 @@ pub(crate) fn pending(resource: &Value) -> Option<Verdict> {
             Source::PendingDeletion,
         )
     })
+}
+
+/// Whether some releases say "Pending deletion" and others do not.
+pub(crate) fn depends_on_release(resource: &Value) -> bool {
+    let metadata = &resource["metadata"];
+    metadata["deletionTimestamp"].is_string() && has_hook_finalizer(metadata)
 }
 
 /// Kubernetes sees no finalizers at all in a list that holds anything but strings.

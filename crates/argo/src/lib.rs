@@ -14,6 +14,7 @@ pub mod formatting;
 mod hook;
 pub mod lint;
 mod lookup;
+pub mod releases;
 mod result;
 mod rewrite;
 mod rollup;

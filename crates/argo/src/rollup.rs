@@ -1,22 +1,23 @@
 //! Which resources have no say in their application's health.
 
-use healthpad_check::{LeftOut, Status};
+use healthpad_check::{LeftOut, Release, Status};
 use healthpad_manifest::Identity;
 use serde_json::Value;
 
-use crate::hook;
+use crate::{hook, releases};
 
 const IGNORE_HEALTH: &str = "argocd.argoproj.io/ignore-healthcheck";
 const TRACKING_ID: &str = "argocd.argoproj.io/tracking-id";
 
 /// `status` is None for a resource without a check.
-pub fn left_out(resource: &Value, status: Option<Status>) -> Option<LeftOut> {
+pub fn left_out(resource: &Value, status: Option<Status>, release: Release) -> Option<LeftOut> {
     let identity = Identity::of(resource);
     let is_application = identity.group_kind() == "argoproj.io/Application";
+    let is_ignored = hook::annotation(resource, IGNORE_HEALTH) == Some("true");
     Some(match status {
         _ if hook::is_hook(resource) => LeftOut::Hook,
         _ if hook::is_skipped(resource) => LeftOut::Skipped,
-        _ if hook::annotation(resource, IGNORE_HEALTH) == Some("true") => LeftOut::Ignored,
+        _ if is_ignored && release.has(&releases::IGNORE_HEALTHCHECK) => LeftOut::Ignored,
         _ if is_owned(resource, &identity) => LeftOut::Owned,
         None => LeftOut::NoHealth,
         Some(Status::Missing | Status::Unknown) if is_application => LeftOut::ChildApplication,

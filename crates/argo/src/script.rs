@@ -1,13 +1,13 @@
 //! Runs a health script on a resource.
 
-use healthpad_check::{ScriptError, Verdict};
+use healthpad_check::{Change, Release, ScriptError, Verdict};
 use healthpad_lua::trace::{Failure, Trace};
 use healthpad_lua::{self as lua, ErrorKind, Libraries, Script};
 use healthpad_manifest::{Diagnostic, Location};
 use serde_json::Value;
 
 use crate::explain::hint::Scene;
-use crate::{deletion, result};
+use crate::{deletion, releases, result};
 
 /// A `health.lua`, ready to judge any number of resources.
 pub struct HealthScript {
@@ -22,6 +22,7 @@ pub struct Settings {
     pub open_libs: bool,
     /// The script's clock, in Unix seconds.
     pub now: i64,
+    pub release: Release,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,7 +57,7 @@ impl HealthScript {
 
     /// The health that a cluster would show.
     pub fn assess(&self, resource: &Value, settings: Settings) -> Assessment {
-        match deletion::pending(resource) {
+        match deletion::pending(resource, settings.release) {
             Some(verdict) => Assessment::without_run(Ok(verdict)),
             None => self.run(resource, settings),
         }
@@ -64,10 +65,16 @@ impl HealthScript {
 
     /// The same as [`HealthScript::assess`], with how the script got there.
     pub fn trace(&self, resource: &Value, settings: Settings) -> (Assessment, Trace) {
-        match deletion::pending(resource) {
+        match deletion::pending(resource, settings.release) {
             Some(verdict) => (Assessment::without_run(Ok(verdict)), Trace::default()),
             None => self.run_traced(resource, settings),
         }
+    }
+
+    /// The rules that differ between releases and may bear on its verdict on a resource.
+    pub(crate) fn changes(&self, resource: &Value) -> Vec<&'static Change> {
+        let is_hook = deletion::depends_on_release(resource);
+        Vec::from_iter(is_hook.then_some(&releases::HOOK_FINALIZER))
     }
 
     /// By all runs so far.
@@ -110,6 +117,20 @@ impl HealthScript {
 }
 
 impl Settings {
+    /// Under the release whose rules apply by default.
+    pub const fn new(open_libs: bool, now: i64) -> Settings {
+        let release = releases::DEFAULT;
+        Settings {
+            open_libs,
+            now,
+            release,
+        }
+    }
+
+    pub const fn under(self, release: Release) -> Settings {
+        Settings { release, ..self }
+    }
+
     fn input(self, resource: &Value) -> lua::Input<'_> {
         lua::Input {
             object: resource,

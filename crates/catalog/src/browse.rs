@@ -52,7 +52,8 @@ impl Catalog {
             .into_iter()
             .find(|check| check.contains('/'));
         let root = root.and_then(|check| Path::new(check).ancestors().nth(2));
-        let script = argo::script_for(&self.files, root.unwrap_or(Path::new("")), resource)?;
+        let root = root.unwrap_or(Path::new(""));
+        let script = argo::script_for(&self.files, root, resource, argo::releases::DEFAULT)?;
         Some(script.parent()?.to_string_lossy().replace('\\', "/"))
     }
 

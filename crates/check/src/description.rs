@@ -1,6 +1,6 @@
 //! A system as plain data. It is all that the page links of one, and all that the command knows.
 
-use crate::Status;
+use crate::{Release, Status};
 
 #[derive(Debug)]
 pub struct SystemInfo {
@@ -52,6 +52,8 @@ pub struct Features {
     pub hides_errors: bool,
     /// It tells only ready from not ready.
     pub is_two_valued: bool,
+    /// The series that the user can choose among, the oldest first. The last is the one it mirrors.
+    pub releases: &'static [Release],
 }
 
 /// The lines of `healthpad ID --help`.
@@ -70,6 +72,7 @@ impl Features {
         judges_together: false,
         hides_errors: false,
         is_two_valued: false,
+        releases: &[],
     };
 }
 

@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::assist::{Completion, Hover, Samples};
 use crate::probe::{Literals, Probe};
 use crate::suite::{PlainTester, Plan, Tester};
-use crate::{Files, Form, Report, Route, SystemInfo};
+use crate::{Change, Files, Form, Release, Report, Route, SystemInfo};
 
 pub trait System: Sync {
     fn info(&self) -> &'static SystemInfo;
@@ -52,6 +52,8 @@ pub struct Sources<'a> {
     pub check: Option<TextFile>,
     /// Lua's `useOpenLibs`. None leaves it as the configuration has it.
     pub open_libs: Option<bool>,
+    /// Whose rules apply. None for the one that the system mirrors.
+    pub release: Option<Release>,
     /// With this, a system that has a lookup picks each resource's check. Without, `check` judges all.
     pub cluster: Option<Cluster<'a>>,
 }
@@ -153,6 +155,11 @@ pub trait Check {
     /// What runs a suite's cases against it, if they are not run as any other resource is.
     fn tester(&self, _plan: Plan) -> Option<Box<dyn Tester + '_>> {
         None
+    }
+
+    /// The rules that differ between releases and may bear on this resource's verdict.
+    fn changes(&self, _subject: &Value) -> Vec<&'static Change> {
+        Vec::new()
     }
 
     /// The way to a kind's check, if there is a lookup.

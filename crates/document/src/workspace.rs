@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use healthpad_check::SystemInfo;
+use healthpad_check::{Release, SystemInfo};
 use healthpad_manifest::TextFile;
 use healthpad_manifest::prose::excerpt;
 use healthpad_systems as systems;
@@ -54,6 +54,9 @@ pub struct Settings {
     /// The id of the system on show, which may be from a later release. Without one, it is the default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub system: Option<String>,
+    /// The release of Argo CD whose rules and bundled checks apply. Without one, it is 3.6.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub argocd: Option<String>,
     /// Settings from a later release, kept so that passing through this one loses nothing.
     #[serde(flatten)]
     pub unknown: serde_json::Map<String, serde_json::Value>,
@@ -111,15 +114,34 @@ impl Workspace {
         named.unwrap_or(systems::default())
     }
 
-    /// Says so if the workspace names a system that this release lacks.
+    /// Says so if the workspace names a system, or a release of one, that this healthpad lacks.
     pub fn unknown_system(&self) -> Option<String> {
         let id = self.settings.system.as_deref();
-        let id = id.filter(|id| systems::find(id).is_none())?;
+        let Some(id) = id.filter(|id| systems::find(id).is_none()) else {
+            return self.release().err();
+        };
         Some(format!(
             "This is a check for `{}`, a system from a newer healthpad. Its files are all here, \
              but this release cannot run it.",
             excerpt(id)
         ))
+    }
+
+    /// The release that was chosen for the system on show. Fails for one that this healthpad lacks.
+    pub fn release(&self) -> Result<Option<Release>, String> {
+        self.release_of(self.system())
+    }
+
+    pub fn release_of(&self, system: &SystemInfo) -> Result<Option<Release>, String> {
+        let supported = system.features.releases;
+        let chosen = self
+            .settings
+            .argocd
+            .as_ref()
+            .filter(|_| !supported.is_empty());
+        chosen
+            .map(|text| Release::among(text, supported))
+            .transpose()
     }
 
     /// The default system is left out of links, which releases from before the others can then open.

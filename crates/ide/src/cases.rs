@@ -113,6 +113,7 @@ impl Ide {
         let is_run: Vec<_> = cases.iter().map(Option::is_some).collect();
         let plan = Plan {
             now: question.real_time,
+            release: question.release(),
             counts_coverage: true,
             patience: Some(PATIENCE),
         };

@@ -23,7 +23,7 @@ mod verdict;
 
 pub use cases::{Actual, Cases, TestCase};
 pub use contents::CrdInUse;
-pub use healthpad_argo::{STACK_BYTES, formatting};
+pub use healthpad_argo::{STACK_BYTES, formatting, releases};
 pub use healthpad_catalog as catalog;
 pub use healthpad_check::assist::{Choice, Completion, Hover};
 pub use healthpad_check::probe::{Conclusion, Stance};
@@ -31,7 +31,7 @@ pub use healthpad_check::suite::{Case, Caveat, Expected, Plan, Tested};
 pub use healthpad_check::timeline::{self, Timeline};
 pub use healthpad_check::{
     Branch, Breakdown, Candidate, Coverage, FilePlace, Files, Form, Language, LeftOut, NearMiss,
-    Origin, Outcome, Provenance, Report, Route, Row, ScriptError, Section, Source, Status,
+    Origin, Outcome, Provenance, Release, Report, Route, Row, ScriptError, Section, Source, Status,
     SystemInfo, Verdict, compare, explanation, table, what_if,
 };
 pub use healthpad_document::*;

@@ -2,9 +2,10 @@
 //!
 //! It is what [`Ide::verdict`](crate::Ide::verdict) says then, without linking anything else.
 
+use healthpad_argo::releases;
 use healthpad_argo::system::BareScript;
 use healthpad_check::subjects::Item;
-use healthpad_check::{Check, Options, Report};
+use healthpad_check::{Check, Options, Release, Report};
 use healthpad_document::Workspace;
 use healthpad_manifest::{Resource, TextFile, resources};
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,7 @@ pub struct Request {
     /// YAML or JSON.
     pub resource: String,
     pub open_libs: bool,
+    pub release: Option<Release>,
     /// In Unix seconds.
     pub now: i64,
 }
@@ -32,7 +34,9 @@ impl Request {
         let is_enough = workspace.settings.system.is_none()
             && !workspace.needs_lookup()
             && workspace.file(file).len() <= LARGEST_BYTES;
+        let release = workspace.release().ok()?;
         is_enough.then(|| Request {
+            release,
             script: workspace.text(Workspace::SCRIPT).into(),
             resource_file: file.into(),
             resource: workspace.text(file).into(),
@@ -56,7 +60,8 @@ impl Evaluator {
     /// With [`Shown::has_more`], the report is on the first resource, and the lookup has the last word.
     pub fn evaluate(&mut self, request: Request) -> Shown {
         let script = TextFile::new(Workspace::SCRIPT, request.script);
-        let script = match BareScript::new(script, request.open_libs) {
+        let release = releases::or_default(request.release);
+        let script = match BareScript::new(script, request.open_libs, release) {
             Ok(script) => script,
             Err(cause) => return Shown::of(Report::refused(cause)),
         };

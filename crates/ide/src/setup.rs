@@ -5,7 +5,7 @@ mod given;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use healthpad_check::subjects::Item;
-use healthpad_check::{Check, Cluster, Files, Sources, SystemInfo};
+use healthpad_check::{Check, Cluster, Files, Release, Sources, SystemInfo};
 use healthpad_document::{Folder, NO_ENTRY, Workspace};
 use healthpad_manifest::{Diagnostic, Document, Identity, TextFile, nearest, resources};
 use serde::{Deserialize, Serialize};
@@ -38,6 +38,8 @@ pub struct Setup {
     pub bundled: Option<Folder>,
     /// Lua's `useOpenLibs`. None leaves it as the configuration has it.
     pub open_libs: Option<bool>,
+    /// Whose rules apply. None for the one that the system mirrors.
+    pub release: Option<Release>,
     /// In Unix seconds.
     pub now: i64,
 }
@@ -84,6 +86,11 @@ impl Question {
         self.workspace.settings.now.unwrap_or(self.real_time)
     }
 
+    /// The release that was chosen for the system on show.
+    pub fn release(&self) -> Option<Release> {
+        self.workspace.release().ok().flatten()
+    }
+
     /// The check on show, for every resource. None for a system that this release lacks.
     pub(crate) fn bare(&self) -> Option<Setup> {
         let is_known = self.workspace.unknown_system().is_none();
@@ -96,6 +103,7 @@ impl Question {
             .map(|file| self.workspace.text_file(file));
         Setup {
             open_libs: Some(self.workspace.settings.open_libs),
+            release: self.workspace.release_of(system).ok().flatten(),
             ..Setup::bare(system, check, self.now())
         }
     }
@@ -149,6 +157,7 @@ impl Setup {
             configuration: Vec::new(),
             bundled: None,
             open_libs: None,
+            release: None,
             now,
         }
     }
@@ -227,6 +236,7 @@ impl Ide {
         let sources = Sources {
             check: setup.check.clone(),
             open_libs: setup.open_libs,
+            release: setup.release,
             cluster,
         };
         let check = self.system(setup.system).load(sources)?;
@@ -237,6 +247,7 @@ impl Ide {
     pub(crate) fn load_bare(self, setup: &Setup) -> Result<Box<dyn Check>, Diagnostic> {
         self.system(setup.system).load(Sources {
             open_libs: setup.open_libs,
+            release: setup.release,
             ..Sources::bare(setup.check.clone())
         })
     }

@@ -13,7 +13,7 @@ use healthpad_document::{Folder, Workspace};
 use healthpad_manifest::{Diagnostic, TextFile};
 use serde::{Deserialize, Serialize};
 
-use crate::{Ide, Setup};
+use crate::{Ide, Setup, releases};
 
 /// How many failures of one check are told. Opening the check shows them all.
 const MOST_FAILURES: usize = 5;
@@ -102,13 +102,14 @@ impl Ide {
     pub fn test_actions(
         self,
         (files, folder): (&dyn Files, &Path),
-        now: i64,
+        plan: Plan,
         selects: impl Fn(&str) -> bool,
     ) -> Result<ActionResults, Diagnostic> {
         let file = files.open(&folder.join(action::SUITE_FILE))?;
         let suite =
             action::Suite::parse(file.text()).map_err(|error| error.in_file(file.name()))?;
-        let runner = action::Runner::new(files, folder, now);
+        let runner =
+            action::Runner::new(files, folder, plan.now).under(releases::or_default(plan.release));
         let cases = suite
             .cases
             .into_iter()
@@ -121,13 +122,13 @@ impl Ide {
     }
 
     /// Runs the health and action suites of some checks. One without a suite has no tally.
-    pub fn tally(self, files: &Folder, checks: &[String], now: i64) -> BTreeMap<String, Tally> {
+    pub fn tally(self, files: &Folder, checks: &[String], plan: Plan) -> BTreeMap<String, Tally> {
         let tally = |check: &String| {
             let (mut tally, folder) = (Tally::default(), Path::new(check));
             for system in self.systems {
-                tally.add_health(self, system.info(), files, folder, now);
+                tally.add_health(self, system.info(), files, folder, plan);
             }
-            tally.add_actions(self, files, &folder.join(action::FOLDER), now);
+            tally.add_actions(self, files, &folder.join(action::FOLDER), plan);
             (tally != Tally::default()).then(|| (check.clone(), tally))
         };
         checks.iter().filter_map(tally).collect()
@@ -246,15 +247,11 @@ impl Tally {
         system: &'static SystemInfo,
         files: &Folder,
         folder: &Path,
-        now: i64,
+        plan: Plan,
     ) {
         if files.read(&folder.join(system.suite_file)).is_err() {
             return;
         }
-        let plan = Plan {
-            now,
-            ..Plan::default()
-        };
         let suite = match ide.test(system, (files, folder), plan, |_| true) {
             Ok(suite) => suite,
             Err(error) => return self.count(system.suite_file, Some(error.to_string())),
@@ -274,11 +271,11 @@ impl Tally {
         }
     }
 
-    pub(crate) fn add_actions(&mut self, ide: Ide, files: &Folder, folder: &Path, now: i64) {
+    pub(crate) fn add_actions(&mut self, ide: Ide, files: &Folder, folder: &Path, plan: Plan) {
         if files.read(&folder.join(action::SUITE_FILE)).is_err() {
             return;
         }
-        let results = match ide.test_actions((files, folder), now, |_| true) {
+        let results = match ide.test_actions((files, folder), plan, |_| true) {
             Ok(results) => results,
             Err(error) => return self.count(action::SUITE_FILE, Some(error.to_string())),
         };

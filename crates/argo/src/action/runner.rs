@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use healthpad_check::Files;
+use healthpad_check::{Files, Release};
 use healthpad_manifest::{Diagnostic, Identity, first_document, first_tree};
 use serde_json::Value;
 
@@ -11,7 +11,7 @@ use super::{
     ACTION_FILE, Action, Case, Change, DISCOVERY_FILE, Expectation, Failure, Operation, Ran,
     Scripts, discover, run,
 };
-use crate::Settings;
+use crate::{Settings, releases};
 use healthpad_check::join;
 
 /// Far enough that every part of a date and a time is another, the weekday too.
@@ -21,6 +21,7 @@ pub struct Runner<'a> {
     files: &'a dyn Files,
     folder: &'a Path,
     now: i64,
+    release: Release,
 }
 
 /// A case whose files could be read.
@@ -53,7 +54,17 @@ impl Tested {
 impl<'a> Runner<'a> {
     /// Other kinds' scripts are looked for three levels above `folder`, the suite's own.
     pub fn new(files: &'a dyn Files, folder: &'a Path, now: i64) -> Self {
-        Runner { files, folder, now }
+        Runner {
+            files,
+            folder,
+            now,
+            release: releases::DEFAULT,
+        }
+    }
+
+    /// By another release's rules.
+    pub fn under(self, release: Release) -> Self {
+        Runner { release, ..self }
     }
 
     pub fn run(&self, case: &Case) -> Result<Tested, Diagnostic> {
@@ -70,8 +81,8 @@ impl<'a> Runner<'a> {
         };
         let script = scripts.action(name)?;
         let script = script.ok_or_else(|| self.missing(&format!("{name}/{ACTION_FILE}")))?;
-        let open_libs = false;
-        let run_at = |now| run(&script, resource, params, Settings { open_libs, now });
+        let settings = |now| Settings::new(false, now).under(self.release);
+        let run_at = |now| run(&script, resource, params, settings(now));
         let ran = run_at(self.now);
         let output_path = match result {
             Ok(path) => path,
@@ -100,7 +111,8 @@ impl<'a> Runner<'a> {
         if scripts.is_empty() {
             return Err(self.missing(DISCOVERY_FILE));
         }
-        let discover = |open_libs| discover(&scripts, resource, Settings { open_libs, now });
+        let settings = |open_libs| Settings::new(open_libs, now).under(self.release);
+        let discover = |open_libs| discover(&scripts, resource, settings(open_libs));
         let mut tested = Tested::default();
         let Some(found) = tested.record(discover(true)) else {
             return Ok(tested);

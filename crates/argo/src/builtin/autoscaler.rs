@@ -4,6 +4,8 @@ use serde_json::Value;
 
 use super::go_text::json_syntax_error;
 use super::{Decision, Field, decide, fail};
+use crate::releases;
+use healthpad_check::Release;
 use healthpad_check::Status::{Degraded, Healthy, Progressing};
 use healthpad_manifest::go_json::json_type;
 
@@ -18,14 +20,14 @@ struct Condition<'a> {
     fields: [Field<'a>; 2],
 }
 
-pub(super) fn autoscaler(top: &Field) -> Decision {
-    if top.at("apiVersion").text().ends_with("/v2") {
+pub(super) fn autoscaler(top: &Field, release: Release) -> Decision {
+    if !top.at("apiVersion").text().ends_with("/v1") {
         let list = top.at("status.conditions");
         let conditions = list.items().map(|item| Condition {
             parts: PARTS.map(|part| item.at(&part.to_lowercase()).text().into()),
             fields: ["status", "reason"].map(|key| item.at(key)),
         });
-        return judge(&conditions.collect::<Vec<_>>(), &list);
+        return judge(&conditions.collect::<Vec<_>>(), &list, release);
     }
     let annotation = top.annotation(CONDITIONS);
     let annotations = top.at("metadata.annotations").value;
@@ -39,7 +41,7 @@ pub(super) fn autoscaler(top: &Field) -> Decision {
                 parts,
                 fields: fields.clone(),
             });
-            judge(&conditions.collect::<Vec<_>>(), &annotation)
+            judge(&conditions.collect::<Vec<_>>(), &annotation, release)
         }
         Err(cause) => fail(
             format!("failed to convert conditions annotation to typed: {cause}"),
@@ -49,20 +51,20 @@ pub(super) fn autoscaler(top: &Field) -> Decision {
     }
 }
 
-fn judge(conditions: &[Condition], list: &Field) -> Decision {
+fn judge(conditions: &[Condition], list: &Field, release: Release) -> Decision {
+    let is_strict = release.has(&releases::AUTOSCALER_FAILURES);
     let is_failing = |condition: &&Condition| {
         let [kind, _, reason, _] = condition.parts.each_ref().map(String::as_str);
         match kind {
             "AbleToScale" => matches!(reason, "FailedGetScale" | "FailedUpdateScale"),
-            "ScalingActive" => matches!(
-                reason,
-                "FailedGetResourceMetric"
-                    | "FailedGetObjectMetric"
-                    | "FailedGetPodsMetric"
-                    | "FailedGetExternalMetric"
-                    | "FailedComputeMetricsReplicas"
-                    | "InvalidSelector"
-            ),
+            "ScalingActive" => match reason {
+                "FailedGetResourceMetric" | "InvalidSelector" => true,
+                "FailedGetObjectMetric"
+                | "FailedGetPodsMetric"
+                | "FailedGetExternalMetric"
+                | "FailedComputeMetricsReplicas" => is_strict,
+                _ => false,
+            },
             _ => false,
         }
     };
@@ -70,7 +72,10 @@ fn judge(conditions: &[Condition], list: &Field) -> Decision {
         let [kind, status, ..] = condition.parts.each_ref().map(String::as_str);
         matches!(kind, "AbleToScale" | "ScalingLimited") && status == "True"
     };
-    if let Some(Condition { parts, fields }) = conditions.iter().find(is_failing) {
+    let mut heard = conditions
+        .iter()
+        .take_while(|it| is_strict || is_failing(it) || !is_working(it));
+    if let Some(Condition { parts, fields }) = heard.find(is_failing) {
         let why = format!(
             "The `{}` condition has the reason `{}`.",
             parts[0], parts[2]
@@ -78,10 +83,11 @@ fn judge(conditions: &[Condition], list: &Field) -> Decision {
         return decide(Degraded, &parts[3], &why, [&fields[1]]);
     }
     if let Some(Condition { parts, fields }) = conditions.iter().find(is_working) {
-        let why = format!(
-            "No condition reports a failure, and `{}` is true.",
-            parts[0]
-        );
+        let name = &parts[0];
+        let why = match is_strict {
+            true => format!("No condition reports a failure, and `{name}` is true."),
+            false => format!("`{name}` is true, and this release looks at no later condition."),
+        };
         return decide(Healthy, &parts[3], &why, [&fields[0]]);
     }
     let why =

@@ -8,10 +8,11 @@ mod simple;
 mod typed;
 mod workloads;
 
-use healthpad_check::{ScriptError, Source, Status, Verdict};
+use healthpad_check::{Change, Release, ScriptError, Source, Status, Verdict};
 use healthpad_manifest::{Identity, Path};
 use serde_json::Value;
 
+use crate::releases;
 use field::Field;
 
 /// Why a built-in check answered as it did.
@@ -34,7 +35,14 @@ pub(crate) struct BuiltIn {
     kind: &'static str,
     /// The versions that are converted to a Go type first. None are, if any version does.
     versions: &'static [&'static str],
-    decide: fn(&Field) -> Decision,
+    rule: Rule,
+}
+
+#[derive(Clone, Copy)]
+enum Rule {
+    Fixed(fn(&Field) -> Decision),
+    /// With the changes that it looks at.
+    ByRelease(fn(&Field, Release) -> Decision, &'static [&'static Change]),
 }
 
 const V1: &[&str] = &["v1"];
@@ -45,10 +53,10 @@ const CHECKS: [BuiltIn; 13] = [
     check("apps", "StatefulSet", V1, workloads::stateful_set),
     check("apps", "ReplicaSet", V1, workloads::replica_set),
     check("apps", "DaemonSet", V1, workloads::daemon_set),
-    check("", "Pod", V1, pod::pod),
+    changing("", "Pod", V1, pod::pod, &[&releases::RESTART_ANNOTATION]),
     check("", "Service", V1, simple::service),
     check("", "PersistentVolumeClaim", V1, simple::claim),
-    check("batch", "Job", V1, simple::job),
+    changing("batch", "Job", V1, simple::job, &[&releases::SUSPENDED_JOB]),
     check("extensions", "Ingress", ANY, simple::ingress),
     check("networking.k8s.io", "Ingress", ANY, simple::ingress),
     check("argoproj.io", "Workflow", ANY, simple::workflow),
@@ -58,11 +66,12 @@ const CHECKS: [BuiltIn; 13] = [
         &["v1", "v1beta1"],
         simple::api_service,
     ),
-    check(
+    changing(
         "autoscaling",
         autoscaler::KIND,
         &["v1", "v2"],
         autoscaler::autoscaler,
+        &[&releases::AUTOSCALER_FAILURES, &releases::AUTOSCALER_BETAS],
     ),
 ];
 
@@ -76,7 +85,22 @@ const fn check(
         group,
         kind,
         versions,
-        decide,
+        rule: Rule::Fixed(decide),
+    }
+}
+
+const fn changing(
+    group: &'static str,
+    kind: &'static str,
+    versions: &'static [&'static str],
+    decide: fn(&Field, Release) -> Decision,
+    changes: &'static [&'static Change],
+) -> BuiltIn {
+    BuiltIn {
+        group,
+        kind,
+        versions,
+        rule: Rule::ByRelease(decide, changes),
     }
 }
 
@@ -87,10 +111,21 @@ impl BuiltIn {
             .find(|check| check.group == resource.group && check.kind == resource.kind)
     }
 
-    pub fn decide(&self, resource: &Value) -> Decision {
+    pub fn changes(&self) -> &'static [&'static Change] {
+        match self.rule {
+            Rule::Fixed(_) => &[],
+            Rule::ByRelease(_, changes) => changes,
+        }
+    }
+
+    pub fn decide(&self, resource: &Value, release: Release) -> Decision {
         let top = Field::top(resource);
+        let by_rule = || match self.rule {
+            Rule::Fixed(decide) => decide(&top),
+            Rule::ByRelease(decide, _) => decide(&top, release),
+        };
         if self.versions.is_empty() {
-            return (self.decide)(&top);
+            return by_rule();
         }
         let BuiltIn { group, kind, .. } = *self;
         let name = if kind == autoscaler::KIND {
@@ -100,7 +135,10 @@ impl BuiltIn {
         };
         let api_version = top.at("apiVersion");
         let version = api_version.text().rsplit('/').next().unwrap_or_default();
-        if !self.versions.contains(&version) {
+        let is_beta = kind == autoscaler::KIND
+            && matches!(version, "v2beta1" | "v2beta2")
+            && !release.has(&releases::AUTOSCALER_BETAS);
+        if !is_beta && !self.versions.contains(&version) {
             let text = format!("unsupported {name} GVK: {group}/{version}, Kind={kind}");
             let known = self.versions.join("` and `");
             return fail(
@@ -110,7 +148,7 @@ impl BuiltIn {
             );
         }
         match typed::convert(kind, version, resource) {
-            Ok(()) => (self.decide)(&top),
+            Ok(()) => by_rule(),
             Err(misfit) => fail(
                 format!(
                     "failed to convert unstructured {name} to typed: {}",

@@ -3,18 +3,20 @@
 use healthpad_manifest::go::quoted;
 
 use super::{Decision, Field, decide};
-use crate::hook;
+use crate::{hook, releases};
+use healthpad_check::Release;
 use healthpad_check::Status::{Degraded, Healthy, Progressing, Unknown};
 
 const IGNORE_RESTART_POLICY: &str = "argocd.argoproj.io/ignore-restart-policy";
 
-pub(super) fn pod(top: &Field) -> Decision {
+pub(super) fn pod(top: &Field, release: Release) -> Decision {
     let (policy, annotation) = (
         top.at("spec.restartPolicy"),
         top.annotation(IGNORE_RESTART_POLICY),
     );
     let keeps_running = match policy.text() {
         "Always" => Some(&policy),
+        _ if !release.has(&releases::RESTART_ANNOTATION) => None,
         _ if annotation.text() == "true" && !hook::is_hook(top.value) => Some(&annotation),
         _ => None,
     };

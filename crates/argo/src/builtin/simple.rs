@@ -1,6 +1,8 @@
 //! The kinds that one phase, one list or one condition decides.
 
 use super::{Decision, Field, decide};
+use crate::releases;
+use healthpad_check::Release;
 use healthpad_check::Status::{Degraded, Healthy, Progressing, Suspended, Unknown};
 
 pub(super) fn service(top: &Field) -> Decision {
@@ -77,7 +79,7 @@ pub(super) fn api_service(top: &Field) -> Decision {
 }
 
 /// `Failed` and `Complete` count whatever their status, and the last message wins.
-pub(super) fn job(top: &Field) -> Decision {
+pub(super) fn job(top: &Field, release: Release) -> Decision {
     let conditions = top.at("status.conditions");
     let of_types = |types: &'static [&str]| {
         let all = conditions.items();
@@ -99,9 +101,10 @@ pub(super) fn job(top: &Field) -> Decision {
     let message = last.at("message").text();
     let mut states = of_types(&["Suspended"]).map(|condition| condition.at("status"));
     if let Some(state) = states.find(|state| state.text() == "True") {
+        let has_message = release.has(&releases::SUSPENDED_JOB);
         return decide(
             Suspended,
-            message,
+            if has_message { message } else { "" },
             "The `Suspended` condition is true.",
             [&state],
         );

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use healthpad_check::{Candidate, Files, Origin, Route, ScriptError};
+use healthpad_check::{Candidate, Change, Files, Origin, Release, Route, ScriptError};
 use healthpad_lua::trace::Trace;
 use healthpad_manifest::prose::listed;
 use healthpad_manifest::{Diagnostic, Identity};
@@ -15,11 +15,12 @@ use serde_json::Value;
 use crate::builtin::{BuiltIn, Reason};
 use crate::bundled::script_for;
 use crate::config::{Config, Embedded, Entry, Pattern, is_wildcard};
-use crate::{Assessment, HealthScript, Settings, deletion};
+use crate::{Assessment, HealthScript, Settings, deletion, releases};
 
 /// Judges any number of resources, looking each kind up and compiling each script once.
 pub struct Lookup<'a> {
     pub config: Config,
+    pub release: Release,
     bundled: Option<&'a dyn Files>,
     /// By their positions among the entries.
     wildcards: Vec<(usize, Pattern)>,
@@ -45,6 +46,8 @@ pub struct Assessed {
 struct Found {
     route: Arc<Route>,
     script: Option<Result<Embedded, Diagnostic>>,
+    /// Whether a release that knows wildcard folders would run the script of one.
+    is_bundled_by_wildcard: bool,
 }
 
 impl<'a> Lookup<'a> {
@@ -57,10 +60,51 @@ impl<'a> Lookup<'a> {
                 .map(|(at, key)| (at, Pattern::parse(key).unwrap_or_default()))
                 .collect(),
             config,
+            release: releases::DEFAULT,
             bundled,
             kinds: HashMap::new(),
             checks: HashMap::new(),
         }
+    }
+
+    /// By another release's rules.
+    pub fn under(self, release: Release) -> Self {
+        Lookup { release, ..self }
+    }
+
+    /// The rules that differ between releases and may bear on a resource's verdict.
+    pub fn changes(&mut self, resource: &Value) -> Vec<&'static Change> {
+        let identity = Identity::of(resource);
+        let found = self.find(&identity);
+        let mut changes = match self.compiled(&found) {
+            Some(Ok(script)) => script.changes(resource),
+            _ => Vec::from_iter(
+                deletion::depends_on_release(resource).then_some(&releases::HOOK_FINALIZER),
+            ),
+        };
+        let origin = found.route.winner().map(|winner| winner.origin);
+        if origin == Some(Origin::BuiltIn) {
+            changes.extend(BuiltIn::of(&identity).iter().flat_map(|it| it.changes()));
+        }
+        changes.extend(
+            found
+                .is_bundled_by_wildcard
+                .then_some(&releases::BUNDLED_WILDCARDS),
+        );
+        changes
+    }
+
+    /// The script that wins, if one does.
+    fn compiled(&mut self, found: &Found) -> Option<Result<&HealthScript, Diagnostic>> {
+        let (script, winner) = found.script.as_ref().zip(found.route.winner())?;
+        let compile = || {
+            let script = script.as_ref().map_err(Diagnostic::clone)?;
+            HealthScript::of(script.text(), script.compile())
+                .map_err(|error| script.error_within(error))
+        };
+        let key = (winner.origin, winner.key.clone());
+        let compiled = self.checks.entry(key).or_insert_with(compile);
+        Some(compiled.as_ref().map_err(Diagnostic::clone))
     }
 
     pub fn route(&mut self, resource: &Identity) -> Arc<Route> {
@@ -75,7 +119,8 @@ impl<'a> Lookup<'a> {
         traced: bool,
     ) -> Result<Assessed, Diagnostic> {
         let identity = Identity::of(resource);
-        let Found { route, script } = self.find(&identity);
+        let (found, release) = (self.find(&identity), self.release);
+        let route = &found.route;
         let mut assessed = Assessed {
             route: route.clone(),
             assessment: None,
@@ -84,22 +129,12 @@ impl<'a> Lookup<'a> {
             reason: None,
             fuel_burnt: 0,
         };
-        if let Some(verdict) = deletion::pending(resource) {
+        if let Some(verdict) = deletion::pending(resource, release) {
             assessed.assessment = Some(Assessment::without_run(Ok(verdict)));
-        } else if let (Some(script), Some(winner)) = (script.transpose()?, route.winner()) {
-            let compile = || {
-                HealthScript::of(script.text(), script.compile())
-                    .map_err(|error| script.error_within(error))
-            };
-            let check = self
-                .checks
-                .entry((winner.origin, winner.key.clone()))
-                .or_insert_with(compile);
-            let open_libs = winner.open_libs;
-            let (check, settings) = (
-                check.as_ref().map_err(Diagnostic::clone)?,
-                Settings { open_libs, now },
-            );
+        } else if let Some(check) = self.compiled(&found).transpose()? {
+            let script = found.script.clone().transpose()?.expect("it was compiled");
+            let open_libs = route.winner().is_some_and(|winner| winner.open_libs);
+            let settings = Settings::new(open_libs, now).under(release);
             let burnt_before = check.fuel_burnt();
             let mut assessment = if traced {
                 let (assessment, trace) = check.run_traced(resource, settings);
@@ -115,7 +150,7 @@ impl<'a> Lookup<'a> {
             assessed.fuel_burnt = check.fuel_burnt() - burnt_before;
             assessed.script = Some(script);
         } else if let Some(check) = BuiltIn::of(&identity) {
-            let decision = check.decide(resource);
+            let decision = check.decide(resource, release);
             assessed.assessment = Some(Assessment::without_run(decision.result));
             assessed.reason = Some(decision.reason);
         }
@@ -150,7 +185,10 @@ impl<'a> Lookup<'a> {
             .flat_map(|entry| configured(entry, &key))
             .collect();
         let mut script = winner.and_then(Entry::script).cloned().map(Ok);
-        if let Some((candidate, text)) = self.bundled.and_then(|files| bundled(files, resource)) {
+        let bundled_under = |release| bundled(self.bundled?, resource, release);
+        let is_bundled_by_wildcard = winner.is_none()
+            && bundled_under(releases::DEFAULT).is_some_and(|(found, _)| found.key != key);
+        if let Some((candidate, text)) = bundled_under(self.release) {
             candidates.push(candidate);
             script = script.or(Some(text));
         }
@@ -168,9 +206,12 @@ impl<'a> Lookup<'a> {
             catalog: self.bundled.is_some(),
             overlap: None,
         };
-        route.overlap = overlap(&route);
-        let route = Arc::new(route);
-        Found { route, script }
+        route.overlap = overlap(&route).or_else(|| masking(&route, &matching, self.release));
+        Found {
+            route: Arc::new(route),
+            script,
+            is_bundled_by_wildcard,
+        }
     }
 }
 
@@ -183,6 +224,19 @@ fn overlap(route: &Route) -> Option<String> {
         listed(rivals.iter().map(|rival| format!("`{}`", rival.key))),
         route.key
     ))
+}
+
+/// Says so if this release may stop at an entry without a script, and miss the wildcard that has one.
+fn masking(route: &Route, matching: &[&Entry], release: Release) -> Option<String> {
+    let winner = route.winner().filter(|it| it.origin == Origin::Wildcard)?;
+    let mask = matching.iter().find(|entry| entry.script().is_none())?;
+    (!release.has(&releases::WILDCARDS_UNMASKED)).then(|| {
+        format!(
+            "`{}` also matches `{}`, and has no script. Argo CD {release} picks one of the two at \
+             random, and then may not run `{}` at all. An entry for exactly this kind would settle it.",
+            mask.key, route.key, winner.key
+        )
+    })
 }
 
 fn configured(entry: &Entry, key: &str) -> Vec<Candidate> {
@@ -212,8 +266,9 @@ fn configured(entry: &Entry, key: &str) -> Vec<Candidate> {
 fn bundled(
     files: &dyn Files,
     resource: &Identity,
+    release: Release,
 ) -> Option<(Candidate, Result<Embedded, Diagnostic>)> {
-    let path = script_for(files, Path::new(""), resource)?;
+    let path = script_for(files, Path::new(""), resource, release)?;
     let name = path.to_string_lossy();
     let script = match files.read(&path) {
         Ok(text) if text.is_empty() => return None,

@@ -1,7 +1,7 @@
 //! One script that judges every resource, whatever its kind.
 
 use healthpad_check::probe::{Conclusion, Literals, Probe, Read, Stance};
-use healthpad_check::{Check, Options, Report, Status};
+use healthpad_check::{Change, Check, Options, Release, Report, Status};
 use healthpad_lua::trace::{self, Trace};
 use healthpad_manifest::{Diagnostic, Resource, TextFile};
 use serde_json::Value;
@@ -16,21 +16,26 @@ pub struct BareScript {
     file: TextFile,
     script: HealthScript,
     open_libs: bool,
+    release: Release,
 }
 
 impl BareScript {
     /// Fails only for a script past one of healthpad's own limits.
-    pub fn new(file: TextFile, open_libs: bool) -> Result<BareScript, Diagnostic> {
+    pub fn new(
+        file: TextFile,
+        open_libs: bool,
+        release: Release,
+    ) -> Result<BareScript, Diagnostic> {
         Ok(BareScript {
             script: HealthScript::new(file.text()).map_err(|error| error.in_file(file.name()))?,
             file,
             open_libs,
+            release,
         })
     }
 
     fn settings(&self, now: i64) -> Settings {
-        let open_libs = self.open_libs;
-        Settings { open_libs, now }
+        Settings::new(self.open_libs, now).under(self.release)
     }
 }
 
@@ -64,13 +69,17 @@ impl Check for BareScript {
     }
 
     fn entry_for(&self, subject: &Value) -> Result<Option<String>, Diagnostic> {
-        runs_for(subject).map(|()| None)
+        runs_for(subject, self.release).map(|()| None)
+    }
+
+    fn changes(&self, subject: &Value) -> Vec<&'static Change> {
+        self.script.changes(subject)
     }
 }
 
 /// Fails for a resource on which Argo CD runs no script at all.
-pub(super) fn runs_for(resource: &Value) -> Result<(), Diagnostic> {
-    let note = deletion::pending(resource).and_then(|verdict| verdict.note);
+pub(super) fn runs_for(resource: &Value, release: Release) -> Result<(), Diagnostic> {
+    let note = deletion::pending(resource, release).and_then(|verdict| verdict.note);
     note.map_or(Ok(()), |note| Err(Diagnostic::new(note)))
 }
 

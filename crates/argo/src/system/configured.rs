@@ -8,7 +8,8 @@ use std::sync::Arc;
 use healthpad_check::probe::{Literals, Probe};
 use healthpad_check::suite::{Plan, Tester};
 use healthpad_check::{
-    Check, Cluster, Options, Origin, Outcome, Provenance, Report, Route, ScriptError,
+    Change, Check, Cluster, Options, Origin, Outcome, Provenance, Release, Report, Route,
+    ScriptError,
 };
 use healthpad_manifest::{Diagnostic, Identity, Location, Path, Resource, TextFile};
 use serde_json::Value;
@@ -22,6 +23,7 @@ use crate::{Assessed, Lookup, explain, rollup};
 
 pub struct Configured<'a> {
     lookup: RefCell<Lookup<'a>>,
+    release: Release,
     /// The user's own script, and the key that it stands for.
     own: Option<(TextFile, String)>,
     /// The kind whose entry judges every resource.
@@ -32,7 +34,12 @@ pub struct Configured<'a> {
 
 impl<'a> Configured<'a> {
     /// As the cluster would be with the user's script saved under its key.
-    pub fn new(cluster: Cluster<'a>, script: Option<TextFile>, open_libs: Option<bool>) -> Self {
+    pub fn new(
+        cluster: Cluster<'a>,
+        script: Option<TextFile>,
+        open_libs: Option<bool>,
+        release: Release,
+    ) -> Self {
         let mut config = Config::of_files(cluster.configuration);
         let picked = cluster.key.as_deref().filter(|_| script.is_none());
         let picked = picked.map(kind_of);
@@ -47,7 +54,8 @@ impl<'a> Configured<'a> {
             config.overlay(script.name(), &draft);
         }
         Configured {
-            lookup: RefCell::new(Lookup::new(config, cluster.bundled)),
+            lookup: RefCell::new(Lookup::new(config, cluster.bundled).under(release)),
+            release,
             own,
             picked,
             scripts: RefCell::default(),
@@ -61,7 +69,8 @@ impl<'a> Configured<'a> {
 
     /// The script of an entry that has won.
     pub(super) fn script(&self, key: &str) -> Result<Rc<EntryScript>, Diagnostic> {
-        let compile = || EntryScript::new(&self.lookup.borrow().config, key).map(Rc::new);
+        let compile =
+            || EntryScript::new(&self.lookup.borrow().config, key, self.release).map(Rc::new);
         let mut scripts = self.scripts.borrow_mut();
         scripts.entry(key.into()).or_insert_with(compile).clone()
     }
@@ -139,7 +148,7 @@ impl Check for Configured<'_> {
         };
         report.provenance = report.subject.is_some().then(|| Provenance {
             is_own: self.own_winner(&route).is_some(),
-            left_out: rollup::left_out(subject.value, report.outcome.status()),
+            left_out: rollup::left_out(subject.value, report.outcome.status(), self.release),
             failure,
             route,
         });
@@ -154,6 +163,13 @@ impl Check for Configured<'_> {
 
     fn route(&self, subject: &Identity) -> Option<Arc<Route>> {
         Some(self.route_of(subject))
+    }
+
+    fn changes(&self, subject: &Value) -> Vec<&'static Change> {
+        match (&self.picked, self.script_for(subject)) {
+            (Some(_), Ok(entry)) => entry.script.changes(subject),
+            _ => self.lookup.borrow_mut().changes(subject),
+        }
     }
 
     fn probe(&self, subjects: &[Resource], now: i64) -> Probe {
@@ -181,7 +197,7 @@ impl Check for Configured<'_> {
 
     fn entry_for(&self, subject: &Value) -> Result<Option<String>, Diagnostic> {
         let key = key_of(&self.route_of(&Identity::of(subject)))?.to_owned();
-        runs_for(subject).map(|()| Some(key))
+        runs_for(subject, self.release).map(|()| Some(key))
     }
 
     fn tester(&self, plan: Plan) -> Option<Box<dyn Tester + '_>> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use healthpad_check::probe::{Literals, Probe};
-use healthpad_check::{Origin, Route};
+use healthpad_check::{Origin, Release, Route};
 use healthpad_manifest::Diagnostic;
 use serde_json::Value;
 
@@ -17,6 +17,7 @@ pub struct EntryScript {
     pub places: Places,
     pub open_libs: bool,
     pub literals: Literals,
+    release: Release,
 }
 
 /// The key of the entry that wins. Fails with the reason if none does.
@@ -38,7 +39,7 @@ pub fn key_of(route: &Route) -> Result<&str, Diagnostic> {
 
 impl EntryScript {
     /// For what [`key_of`] gave. Fails for a script past one of healthpad's own limits.
-    pub fn new(config: &Config, key: &str) -> Result<EntryScript, Diagnostic> {
+    pub fn new(config: &Config, key: &str, release: Release) -> Result<EntryScript, Diagnostic> {
         let entry = config.entry(key).expect("a winner has an entry");
         let home = entry.script().expect("a winner has a script");
         let script = HealthScript::of(home.text(), home.compile());
@@ -48,12 +49,12 @@ impl EntryScript {
             places: Places::of(home),
             open_libs: entry.open_libs(),
             script,
+            release,
         })
     }
 
     pub fn settings(&self, now: i64) -> Settings {
-        let open_libs = self.open_libs;
-        Settings { open_libs, now }
+        Settings::new(self.open_libs, now).under(self.release)
     }
 
     /// As the lookup would, had `route` been this resource's.

@@ -17,7 +17,7 @@ use healthpad_check::{
 };
 use healthpad_manifest::{Diagnostic, Resource};
 
-use crate::{Assessment, HealthScript, SCRIPT_FILE};
+use crate::{Assessment, HealthScript, SCRIPT_FILE, releases};
 pub use bare::BareScript;
 use configured::Configured;
 
@@ -41,6 +41,7 @@ pub static INFO: SystemInfo = SystemInfo {
     features: Features {
         lookup: true,
         actions: true,
+        releases: &releases::SUPPORTED,
         ..Features::NONE
     },
     subcommand: None,
@@ -59,13 +60,16 @@ impl System for ArgoCd {
         let Sources {
             check,
             open_libs,
+            release,
             cluster,
         } = sources;
+        let release = releases::or_default(release);
         Ok(match cluster {
-            Some(cluster) => Box::new(Configured::new(cluster, check, open_libs)),
+            Some(cluster) => Box::new(Configured::new(cluster, check, open_libs, release)),
             None => Box::new(BareScript::new(
                 check.unwrap_or_default(),
                 open_libs == Some(true),
+                release,
             )?),
         })
     }

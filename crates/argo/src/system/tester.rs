@@ -5,20 +5,23 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use healthpad_check::suite::{Caveat, Plan, Tested, Tester};
-use healthpad_check::{Coverage, Files, Outcome};
+use healthpad_check::{Coverage, Files, Outcome, Release};
 use healthpad_lua::trace::Trace;
 use healthpad_manifest::{Diagnostic, Identity, Resource, TextFile, first_document};
 use serde_json::Value;
 
 use super::configured::Configured;
 use super::entry::{EntryScript, key_of};
-use crate::{Assessment, HealthScript, SCRIPT_FILE, Settings, coverage, deletion, script_for};
+use crate::{
+    Assessment, HealthScript, SCRIPT_FILE, Settings, coverage, deletion, releases, script_for,
+};
 
 /// A fixture's group and kind choose its script among the folders around the suite's.
 pub struct TreeTester<'a> {
     files: &'a dyn Files,
     folder: &'a Path,
     real_time: i64,
+    release: Release,
     scripts: HashMap<PathBuf, Result<HealthScript, Diagnostic>>,
     /// The runs of the folder's own script, while coverage is counted.
     traced: Option<Vec<(Assessment, Trace)>>,
@@ -30,6 +33,7 @@ impl<'a> TreeTester<'a> {
             files,
             folder,
             real_time: plan.now,
+            release: releases::or_default(plan.release),
             scripts: HashMap::new(),
             traced: plan.counts_coverage.then(Vec::new),
         }
@@ -39,7 +43,7 @@ impl<'a> TreeTester<'a> {
         // A kind of the core group has no folder for its group.
         let levels = if resource.group.is_empty() { 1 } else { 2 };
         let root = self.folder.ancestors().nth(levels);
-        root.and_then(|root| script_for(self.files, root, resource))
+        root.and_then(|root| script_for(self.files, root, resource, self.release))
             .unwrap_or_else(|| self.folder.join(SCRIPT_FILE))
     }
 }
@@ -58,14 +62,7 @@ impl Tester for TreeTester<'_> {
 
         let is_own = file == self.folder.join(SCRIPT_FILE);
         let traced = self.traced.as_mut().filter(|_| is_own);
-        let closed = Settings {
-            open_libs: false,
-            now,
-        };
-        let open = Settings {
-            open_libs: true,
-            now,
-        };
+        let [closed, open] = [false, true].map(|open| Settings::new(open, now).under(self.release));
         let mut tested = run(script, resource, open, self.real_time, traced);
         if tested.report.outcome.verdict().is_some() && script.run(resource, closed).result.is_err()
         {
@@ -158,7 +155,7 @@ fn run(
         && settings.now != real_time
         && at(real_time).as_ref().ok() != assessment.result.as_ref().ok();
     let caveats = [
-        deletion::pending(resource).map(|_| Caveat::PendingDeletion),
+        deletion::pending(resource, settings.release).map(|_| Caveat::PendingDeletion),
         depends_on_clock.then_some(Caveat::DependsOnClock),
     ];
     Tested {

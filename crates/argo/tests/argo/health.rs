@@ -7,10 +7,7 @@ use serde_json::{Value, json};
 const INVALID: &str = "Lua returned an invalid health status";
 
 fn assess(script: &str, resource: Value) -> Assessment {
-    let settings = Settings {
-        open_libs: false,
-        now: 0,
-    };
+    let settings = Settings::new(false, 0);
     HealthScript::new(script)
         .unwrap()
         .assess(&resource, settings)

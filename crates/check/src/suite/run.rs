@@ -7,7 +7,7 @@ use healthpad_manifest::Diagnostic;
 use healthpad_manifest::prose::counted;
 
 use super::{Case, Caveat, PlainTester, Tested, Tester};
-use crate::{Check, Coverage, Files, System, SystemInfo, join};
+use crate::{Check, Coverage, Files, Release, System, SystemInfo, join};
 
 pub const NOT_RUN: &str = "Not run, because the cases before it ran out of time.";
 
@@ -15,9 +15,22 @@ pub const NOT_RUN: &str = "Not run, because the cases before it ran out of time.
 pub struct Plan {
     /// The clock of cases that have none, in Unix seconds.
     pub now: i64,
+    /// Whose rules apply. None for the one that the system mirrors.
+    pub release: Option<Release>,
     pub counts_coverage: bool,
     /// After so many runs that had to be stopped, the rest are not run. None runs all.
     pub patience: Option<usize>,
+}
+
+impl Plan {
+    /// For the verdicts alone.
+    pub fn at(now: i64, release: Option<Release>) -> Plan {
+        Plan {
+            now,
+            release,
+            ..Plan::default()
+        }
+    }
 }
 
 pub struct SuiteRun {

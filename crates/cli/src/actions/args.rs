@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::args::Common;
+use crate::release;
 
 pub const LIST_EXAMPLE: &str = "Examples:
   healthpad list-actions widget.yaml --script actions/discovery.lua
@@ -29,6 +30,8 @@ pub struct List {
     /// Open Lua's string, math and os libraries, which Argo CD never does for actions
     #[arg(long)]
     pub open_libs: bool,
+    #[command(flatten)]
+    pub release: release::Flag,
     #[command(flatten)]
     pub common: Common,
 }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::disk::{read_configuration, read_file, read_input};
 use crate::render::{block, bold};
 use crate::terminal::Terminal;
-use crate::{Exit, catalog, json};
+use crate::{Exit, json};
 use args::{List, Run};
 
 /// What to print about one resource.
@@ -79,6 +79,7 @@ fn each_resource(
             system: Some(systems::default()),
             check: path.map(read_file).transpose()?,
             configuration,
+            release: args.release.chosen(),
             now: args.common.now(),
             ..Given::default()
         })
@@ -86,7 +87,7 @@ fn each_resource(
     let scripts = with(args.script.as_deref(), read_configuration(&args.config)?)?;
     let health = with(health, scripts.configuration)?;
     let setup = Setup {
-        bundled: args.catalog.as_deref().map(catalog::open).transpose()?,
+        bundled: args.release.bundled(args.catalog.as_deref())?,
         scope: (health.check.as_ref()).map_or(Scope::Nothing, |_| Scope::Everything),
         ..health
     };
@@ -128,7 +129,7 @@ fn name_of(file: &Path, args: &List) -> String {
     let mut given = args.script.iter().chain(&args.config);
     match &args.catalog {
         Some(catalog) if !given.any(|path| file.starts_with(path)) => {
-            catalog::name_of(catalog, file)
+            crate::catalog::name_of(catalog, file)
         }
         _ => file.to_string_lossy().into_owned(),
     }

@@ -19,6 +19,7 @@ use serde_json::{Value, json};
 use crate::args::Common;
 use crate::disk::{read_configuration, read_input};
 use crate::inputs::{MOST_DIAGNOSTICS, read_each, warn};
+use crate::release;
 use crate::render::{self, block};
 use crate::terminal::Terminal;
 use crate::{Exit, catalog, json};
@@ -55,6 +56,8 @@ pub struct Args {
     #[arg(long, value_name = "STATUS", value_parser = status(), ignore_case = true)]
     expect: Option<Status>,
     #[command(flatten)]
+    pub release: release::Flag,
+    #[command(flatten)]
     pub common: Common,
 }
 
@@ -70,7 +73,8 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     let setup = ide.setup(Given {
         system: Some(systems::default()),
         configuration: read_configuration(&args.config)?,
-        bundled: args.catalog.as_deref().map(catalog::open).transpose()?,
+        bundled: args.release.bundled(args.catalog.as_deref())?,
+        release: args.release.chosen(),
         check: args.script.as_deref().map(read_input).transpose()?,
         key: args.key.clone(),
         open_libs: args.open_libs,

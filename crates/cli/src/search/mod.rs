@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 
 use crate::args::Common;
 use crate::disk::{fault, read_input};
+use crate::release;
 use crate::render::{self, BAD, FAINT, GOOD, bold, paint};
 
 #[derive(clap::Args)]
@@ -31,6 +32,8 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     crd: Option<PathBuf>,
     #[command(flatten)]
+    pub release: release::Flag,
+    #[command(flatten)]
     pub common: Common,
 }
 
@@ -45,6 +48,7 @@ impl Options {
             system: given.system.or(self.system),
             key: self.key.clone(),
             open_libs: self.open_libs,
+            release: self.release.chosen(),
             now: self.common.now(),
             ..given
         })?;

@@ -24,6 +24,7 @@ use crate::args::Common;
 use crate::disk::{fault, read_configuration, write_atomically};
 use crate::inputs::warn;
 use crate::link::Site;
+use crate::release;
 use crate::terminal::Terminal;
 use find::SuiteFile;
 use report::{SuiteReport, Totals};
@@ -67,6 +68,8 @@ pub struct Args {
     link: bool,
     #[command(flatten)]
     site: Site,
+    #[command(flatten)]
+    pub release: release::Flag,
     #[command(flatten)]
     pub common: Common,
 }
@@ -127,7 +130,11 @@ fn run_suites(args: &Args, terminal: &Terminal) -> Result<Vec<SuiteReport>, Diag
     });
 
     let (ide, now) = (Ide::whole(), args.common.now());
-    let setups = ide.setups(&read_configuration(&args.config)?, now)?;
+    let setups = ide.setups(
+        &read_configuration(&args.config)?,
+        args.release.chosen(),
+        now,
+    )?;
     let deployed = setups.iter().map(|setup| ide.deployed(setup));
     let deployed = deployed.collect::<Result<Vec<_>, _>>()?;
     for checks in &deployed {

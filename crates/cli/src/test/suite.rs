@@ -35,7 +35,8 @@ pub fn report(file: &SuiteFile, all: &[Deployed], args: &Args, now: i64) -> Suit
         .run(&mut report),
         Kind::Actions => {
             let selects = |title: &str| args.selects(file, title);
-            let results = Ide::whole().test_actions((&Disk, &file.real), now, selects);
+            let plan = Plan::at(now, args.release.chosen());
+            let results = Ide::whole().test_actions((&Disk, &file.real), plan, selects);
             let case = |(case, result)| action_case(file, &case, result);
             results.map(|results| report.cases.extend(results.into_iter().map(case)))
         }
@@ -72,6 +73,7 @@ impl HealthSuite<'_, '_> {
         } = *self;
         let plan = Plan {
             now,
+            release: args.release.chosen(),
             counts_coverage: args.coverage || args.lcov.is_some(),
             patience: None,
         };

@@ -13,7 +13,7 @@ use super::own::unsaved;
 use super::{Actions, Own};
 use crate::resources::Resources;
 use crate::suites::Tally;
-use crate::{Ide, Question, Scope};
+use crate::{Ide, Plan, Question, Scope};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Menu {
@@ -73,7 +73,8 @@ impl Ide {
     pub fn menu(self, question: &Question, catalog: &str) -> Result<Menu, String> {
         let mut tests = Tally::default();
         let own = Folder::from(&question.workspace);
-        tests.add_actions(self, &own, Path::new(action::FOLDER), question.now());
+        let plan = Plan::at(question.now(), question.release());
+        tests.add_actions(self, &own, Path::new(action::FOLDER), plan);
         let menu = self.with_actions(question, |actions, resource| {
             let mut menu = actions.menu(resource, catalog)?;
             if let Own::Folder(_, key) = &actions.own {

@@ -16,7 +16,7 @@ use healthpad_manifest::{Diagnostic, Identity, TextFile, resources};
 use serde_json::Value;
 
 use crate::upgrade::health_of;
-use crate::{Ide, Scope, Setup};
+use crate::{Ide, Scope, Setup, releases};
 pub use menu::{Fault, Listing, Menu, MenuEntry, Trial};
 
 /// Lists and tries actions. The setup's check gives the health before and after.
@@ -54,10 +54,8 @@ impl Ide {
         Ok(Actions {
             ide: self,
             config: Config::of_files(&setup.configuration),
-            settings: Settings {
-                open_libs,
-                now: setup.now,
-            },
+            settings: Settings::new(open_libs, setup.now)
+                .under(releases::or_default(setup.release)),
             setup,
             own,
         })

@@ -1,7 +1,7 @@
 //! What the files are that a user names as a check: scripts, configurations or another system's.
 
 use healthpad_argo::system::is_script;
-use healthpad_check::SystemInfo;
+use healthpad_check::{Release, SystemInfo};
 use healthpad_document::Folder;
 use healthpad_document::recognise::{is_config, is_yaml};
 use healthpad_manifest::{Diagnostic, TextFile, first_tree, is_blank};
@@ -21,6 +21,8 @@ pub struct Given {
     pub key: Option<String>,
     /// For a script of its own. One in a configuration keeps its `useOpenLibs`.
     pub open_libs: bool,
+    /// Of Argo CD. Other systems take no notice.
+    pub release: Option<Release>,
     /// In Unix seconds.
     pub now: i64,
 }
@@ -74,12 +76,18 @@ impl Ide {
             configuration,
             bundled: given.bundled,
             open_libs: given.open_libs.then_some(true),
+            release: given.release,
             ..Setup::bare(system, check, given.now)
         })
     }
 
     /// One for each system that has checks in these files.
-    pub fn setups(self, configuration: &[TextFile], now: i64) -> Result<Vec<Setup>, Diagnostic> {
+    pub fn setups(
+        self,
+        configuration: &[TextFile],
+        release: Option<Release>,
+        now: i64,
+    ) -> Result<Vec<Setup>, Diagnostic> {
         let systems: Vec<_> = configuration.iter().map(system_of_configuration).collect();
         let setup = |&system: &&'static SystemInfo| {
             let files = configuration.iter().zip(&systems);
@@ -87,6 +95,7 @@ impl Ide {
             self.setup(Given {
                 system: Some(system),
                 configuration: own.map(|(file, _)| file.clone()).collect(),
+                release,
                 now,
                 ..Given::default()
             })

@@ -11,10 +11,7 @@ use crate::ide;
 
 const CATALOG: &str = "v1.0.0";
 const NOW: i64 = 1_768_478_400;
-const SETTINGS: Settings = Settings {
-    open_libs: false,
-    now: NOW,
-};
+const SETTINGS: Settings = Settings::new(false, NOW);
 
 const OVEN: &str = "\
 apiVersion: example.com/v1

@@ -120,7 +120,7 @@ fn an_export_lists_no_case_that_expects_nothing() {
     assert_eq!(summary(&workspace), "c b+ a");
     let (exported, left_out) = workspace.without_unrecorded().unwrap();
     let files = Folder::from(&exported);
-    let tally = &ide().tally(&files, &[String::new()], 0)[""];
+    let tally = &ide().tally(&files, &[String::new()], Default::default())[""];
     assert_eq!((tally.passed, tally.failed, left_out), (1, 0, 2));
 }
 

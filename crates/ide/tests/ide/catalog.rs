@@ -31,7 +31,11 @@ fn a_file_of_version_1_still_opens_and_passes_its_suites() {
     assert_eq!((&*catalog.name, entries.len()), ("v0.1.0", 1));
     assert!(catalog.license.contains("Apache"));
     assert_eq!(entries[0].actions, ["restart", "scale"]);
-    let tallies = ide().tally(&catalog.files, &[entries[0].folder.clone()], 0);
+    let tallies = ide().tally(
+        &catalog.files,
+        &[entries[0].folder.clone()],
+        Default::default(),
+    );
     let tally = &tallies["example.com/Widget"];
     assert_eq!((tally.passed, tally.failed), (10, 0));
 }

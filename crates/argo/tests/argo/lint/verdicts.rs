@@ -100,10 +100,7 @@ fn any_script(rng: &mut Rng) -> String {
 /// For each of a few resources. An invalid or empty status counts as an error.
 fn verdicts(script: &str) -> Vec<Option<Verdict>> {
     let script = HealthScript::new(script).unwrap();
-    let settings = Settings {
-        open_libs: false,
-        now: 0,
-    };
+    let settings = Settings::new(false, 0);
     let verdict = |status: Value| {
         let resource = json!({ "kind": "Oven", "status": status });
         let verdict = script.assess(&resource, settings).result.ok();
