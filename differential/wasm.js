@@ -16,7 +16,7 @@ function jobFor({ command, script, config, check, resource, openLibs = false, pa
   const configured = { ".healthpad/config/config.yaml": config };
   const withActions = (scripts) => ({ question: setUp({ ...configured, ...scripts }), catalog: "" });
   if (command === "eval" && script !== undefined && config === undefined) {
-    const request = { script, resource_file: "resource.yaml", resource, open_libs: openLibs, now };
+    const request = { script, resource_file: "resource.yaml", resource, open_libs: openLibs, release: null, now };
     return ["verdict", "jobs::verdict::QuickVerdict", { request, in_full: true }];
   }
   if (command === "eval") return ["analysis", "jobs::verdict::FullVerdict", setUp(configured)];

@@ -1,6 +1,7 @@
 //! Where Argo CD's releases differ. The table in `docs/releases.md` is made from this one.
 
 use healthpad_check::{Change, Release};
+use healthpad_manifest::prose::listed;
 
 /// The one whose rules apply where none is chosen.
 pub const DEFAULT: Release = Release::new(3, 6);
@@ -27,6 +28,31 @@ pub fn or_default(chosen: Option<Release>) -> Release {
     chosen.unwrap_or(DEFAULT)
 }
 
+/// Such as `3.4 and older` or `2.12 and 3.1 to 3.3`.
+pub fn named(some: &[Release]) -> String {
+    let runs = SUPPORTED.split(|release| !some.contains(release));
+    listed(runs.filter_map(|run| match run {
+        [] => None,
+        [only] => Some(only.to_string()),
+        [first, .., last] if *first == SUPPORTED[0] => Some(format!("{last} and older")),
+        [first, .., DEFAULT] => Some(format!("{first} and newer")),
+        [first, last] => Some(format!("{first} and {last}")),
+        [first, .., last] => Some(format!("{first} to {last}")),
+    }))
+}
+
+/// The supported releases, in groups that agree on these changes.
+pub fn alike(changes: &[&Change]) -> impl Iterator<Item = &'static [Release]> {
+    let agree = |one: &Release, other: &Release| changes.iter().all(|it| one.has(it) == other.has(it));
+    SUPPORTED.chunk_by(agree).collect::<Vec<_>>().into_iter()
+}
+
+/// What happens in `to` that does not in `from`, as far as these changes go.
+pub fn between(changes: &[&Change], from: Release, to: Release) -> Vec<&'static str> {
+    let differing = changes.iter().filter(|it| from.has(it) != to.has(it));
+    differing.map(|change| change.under(to)).collect()
+}
+
 /// The newest first.
 pub const CHANGES: &[Change] = &[
     RESTART_ANNOTATION,
@@ -49,32 +75,32 @@ pub const RESTART_ANNOTATION: Change = Change {
     since: Release::new(3, 6),
     backports: &[],
     name: "A Pod's `ignore-restart-policy`",
-    after: "The annotation has a Pod judged as one that keeps running.",
-    before: "The annotation does nothing.",
+    after: "A Pod with `ignore-restart-policy` is judged as one that keeps running.",
+    before: "A Pod's `ignore-restart-policy` annotation does nothing.",
 };
 
 pub const SUSPENDED_JOB: Change = Change {
     since: Release::new(3, 6),
     backports: &[],
     name: "A suspended Job",
-    after: "It has its condition's message.",
-    before: "It has no message.",
+    after: "A suspended Job has its condition's message.",
+    before: "A suspended Job has no message.",
 };
 
 pub const AUTOSCALER_FAILURES: Change = Change {
     since: Release::new(3, 5),
     backports: &[],
     name: "An autoscaler's conditions",
-    after: "Any failing condition makes it Degraded, and four more reasons count as failing.",
-    before: "The first condition that is failing or healthy decides, so an autoscaler without metrics is usually Healthy.",
+    after: "Any failing condition makes an autoscaler Degraded, and four more reasons count as failing.",
+    before: "An autoscaler's first condition that is failing or healthy decides, so one without metrics is usually Healthy.",
 };
 
 pub const AUTOSCALER_BETAS: Change = Change {
     since: Release::new(3, 5),
     backports: &[],
     name: "An autoscaler of `v2beta1` or `v2beta2`",
-    after: "It is an error.",
-    before: "It is judged as one of `v2`.",
+    after: "An autoscaler of `v2beta1` or `v2beta2` is an error.",
+    before: "An autoscaler of `v2beta1` or `v2beta2` is judged as one of `v2`.",
 };
 
 pub const NIL_COMPILED: Change = Change {
@@ -92,8 +118,8 @@ pub const MAP_CLEARED: Change = Change {
         Release::new(3, 1).patched(1),
     ],
     name: "`{}` in an action",
-    after: "It clears a map.",
-    before: "The map keeps what it had.",
+    after: "An action can clear a map with `{}`.",
+    before: "A map that an action sets to `{}` keeps what it had.",
 };
 
 pub const LIST_GROWN: Change = Change {
@@ -103,8 +129,8 @@ pub const LIST_GROWN: Change = Change {
         Release::new(3, 1).patched(1),
     ],
     name: "An action that adds a table to a list",
-    after: "The list grows.",
-    before: "Argo CD fails with an index out of range.",
+    after: "An action can add a table to the end of a list.",
+    before: "An action that adds a table to the end of a list fails.",
 };
 
 pub const ACTION_PARAMS: Change = Change {
@@ -119,8 +145,8 @@ pub const BUNDLED_WILDCARDS: Change = Change {
     since: Release::new(3, 1),
     backports: &[],
     name: "A bundled folder with `_` in its name",
-    after: "The `_` stands for any text.",
-    before: "It matches only itself.",
+    after: "In the name of a bundled folder, `_` stands for any text.",
+    before: "A bundled folder is for exactly one kind.",
 };
 
 pub const NO_TRACEBACK: Change = Change {
@@ -135,30 +161,30 @@ pub const HOOK_FINALIZER: Change = Change {
     since: Release::new(3, 0),
     backports: &[],
     name: "A hook that is being deleted",
-    after: "With the hook finalizer, it is judged by its check.",
-    before: "It is Progressing, with “Pending deletion”.",
+    after: "A resource with the hook finalizer is judged by its check while it is being deleted.",
+    before: "Every resource that is being deleted is Progressing.",
 };
 
 pub const IGNORE_HEALTHCHECK: Change = Change {
     since: Release::new(2, 14),
     backports: &[],
     name: "The `ignore-healthcheck` annotation",
-    after: "It leaves a resource out of its application's health.",
-    before: "It does nothing.",
+    after: "The `ignore-healthcheck` annotation leaves a resource out of its application's health.",
+    before: "The `ignore-healthcheck` annotation does nothing.",
 };
 
 pub const WILDCARDS_UNMASKED: Change = Change {
     since: Release::new(2, 13),
     backports: &[],
     name: "An entry without a script beside a wildcard",
-    after: "It is passed over.",
-    before: "It can hide the wildcard's script, at random.",
+    after: "An entry without a script is passed over.",
+    before: "An entry without a script can hide a wildcard's script, at random.",
 };
 
 pub const MERGED_ACTIONS: Change = Change {
     since: Release::new(2, 13),
     backports: &[],
     name: "`mergeBuiltinActions`",
-    after: "It offers the bundled actions beside an entry's own.",
-    before: "It does nothing.",
+    after: "`mergeBuiltinActions` offers the bundled actions beside an entry's own.",
+    before: "`mergeBuiltinActions` does nothing.",
 };

@@ -22,7 +22,7 @@ pub struct Change {
     pub backports: &'static [Release],
     /// What it is about, in a few words.
     pub name: &'static str,
-    /// What happens with it, and without, each as a sentence.
+    /// What happens with it, and without, each as a sentence that stands alone.
     pub after: &'static str,
     pub before: &'static str,
 }
@@ -83,6 +83,13 @@ impl Release {
             first.series() == self.series() && self.patch.is_none_or(|_| self.patch >= first.patch)
         };
         self.series() >= change.since || change.backports.iter().any(is_patched)
+    }
+}
+
+impl Change {
+    /// What happens in a release.
+    pub fn under(&self, release: Release) -> &'static str {
+        if release.has(self) { self.after } else { self.before }
     }
 }
 

@@ -3,7 +3,7 @@
 use clap::{Parser, Subcommand};
 use jiff::Timestamp;
 
-use crate::{actions, catalog, completions, eval, export, link, lint, search, system, test};
+use crate::{actions, catalog, completions, eval, export, link, lint, search, system, test, upgrade};
 
 const EXIT_CODES: &str = "Exit codes:
   0  evaluated, whatever the health; all tests passed
@@ -49,6 +49,9 @@ pub enum Command {
     /// Pack Argo CD's bundled checks and actions into one file
     #[command(after_help = catalog::EXAMPLE)]
     Catalog(catalog::Args),
+    /// List the resources whose health would change with another release of Argo CD
+    #[command(after_help = upgrade::EXAMPLES)]
+    Upgrade(upgrade::Args),
     #[command(flatten)]
     System(system::Command),
     /// Turn a check's folder into a link to the page, and back
@@ -72,6 +75,7 @@ impl Command {
             Command::RunAction(args) => args.list.common.json,
             Command::Export(args) => args.json,
             Command::Catalog(args) => args.json,
+            Command::Upgrade(args) => args.common.json,
             Command::System(command) => command.flags.common.json,
             Command::Link(link::Command::Pack { json, .. }) => *json,
             Command::Link(link::Command::Unpack { json, .. }) => *json,

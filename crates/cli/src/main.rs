@@ -19,6 +19,7 @@ mod secrets;
 mod system;
 mod terminal;
 mod test;
+mod upgrade;
 
 use std::process::ExitCode;
 use std::thread;
@@ -80,6 +81,7 @@ fn run(args: Args) -> Exit {
         Command::RunAction(args) => actions::run(args, &mut terminal),
         Command::Export(args) => export::run(args, &mut terminal),
         Command::Catalog(args) => catalog::run(args, &mut terminal),
+        Command::Upgrade(args) => upgrade::run(args, &mut terminal),
         Command::System(command) => system::run(command, &mut terminal),
         Command::Link(command) => link::run(command, &mut terminal),
         Command::Completions(args) => Ok(completions::run(args, &mut terminal)),

@@ -36,6 +36,8 @@ pub struct Setup {
     pub scope: Scope,
     pub configuration: Vec<TextFile>,
     pub bundled: Option<Folder>,
+    /// The bundled scripts of other releases, as far as they are at hand.
+    pub shelf: Vec<(Release, Folder)>,
     /// Lua's `useOpenLibs`. None leaves it as the configuration has it.
     pub open_libs: Option<bool>,
     /// Whose rules apply. None for the one that the system mirrors.
@@ -156,6 +158,7 @@ impl Setup {
             scope: Scope::Everything,
             configuration: Vec::new(),
             bundled: None,
+            shelf: Vec::new(),
             open_libs: None,
             release: None,
             now,
@@ -185,10 +188,10 @@ impl Ide {
         self,
         setup: &'a Setup,
         files: &[TextFile],
-    ) -> Result<Box<dyn Check + 'a>, Diagnostic> {
+    ) -> Result<Loaded<'a>, Diagnostic> {
         let files = files.iter().filter(|_| setup.guesses());
         let items: Vec<_> = files.flat_map(|file| resources(file.text())).collect();
-        let check = self.load(setup, &items)?.check;
+        let Loaded { check, key } = self.load(setup, &items)?;
         if let (Scope::Entry(key), None) = (&setup.scope, &setup.check)
             && !check.diagnostics().iter().any(Diagnostic::is_error)
         {
@@ -202,7 +205,7 @@ impl Ide {
                 });
             }
         }
-        Ok(check)
+        Ok(Loaded { check, key })
     }
 
     /// The same with its warnings, for what has nothing to say of a configuration that does not load.
@@ -211,7 +214,7 @@ impl Ide {
         setup: &'a Setup,
         files: &[TextFile],
     ) -> Result<(Box<dyn Check + 'a>, Vec<Diagnostic>), Diagnostic> {
-        let check = self.load_for(setup, files)?;
+        let check = self.load_for(setup, files)?.check;
         let (errors, warnings): (Vec<_>, _) = check
             .diagnostics()
             .into_iter()
@@ -228,19 +231,29 @@ impl Ide {
         items: &[Item],
     ) -> Result<Loaded<'a>, Diagnostic> {
         let key = self.script_key(setup, items);
+        let check = self.load_under(setup, key.clone(), setup.release, setup.bundled.as_ref())?;
+        Ok(Loaded { check, key })
+    }
+
+    /// The same for any release, with the user's own check standing for `key`.
+    pub(crate) fn load_under<'a>(
+        self,
+        setup: &'a Setup,
+        key: Option<String>,
+        release: Option<Release>,
+        bundled: Option<&'a Folder>,
+    ) -> Result<Box<dyn Check + 'a>, Diagnostic> {
         let cluster = (setup.scope != Scope::Everything).then(|| Cluster {
             configuration: &setup.configuration,
-            bundled: setup.bundled_files(),
-            key: key.clone(),
+            bundled: bundled.map(|files| files as &dyn Files),
+            key,
         });
-        let sources = Sources {
+        self.system(setup.system).load(Sources {
             check: setup.check.clone(),
             open_libs: setup.open_libs,
-            release: setup.release,
+            release,
             cluster,
-        };
-        let check = self.system(setup.system).load(sources)?;
-        Ok(Loaded { check, key })
+        })
     }
 
     /// The user's own check, for every resource.

@@ -13,7 +13,7 @@ use healthpad_document::{Folder, Workspace};
 use healthpad_manifest::{Diagnostic, TextFile};
 use serde::{Deserialize, Serialize};
 
-use crate::{Ide, Setup, releases};
+use crate::{Ide, Setup};
 
 /// How many failures of one check are told. Opening the check shows them all.
 const MOST_FAILURES: usize = 5;
@@ -109,7 +109,7 @@ impl Ide {
         let suite =
             action::Suite::parse(file.text()).map_err(|error| error.in_file(file.name()))?;
         let runner =
-            action::Runner::new(files, folder, plan.now).under(releases::or_default(plan.release));
+            action::Runner::new(files, folder, plan.now).under(healthpad_argo::releases::or_default(plan.release));
         let cases = suite
             .cases
             .into_iter()

@@ -8,6 +8,7 @@ use healthpad_check::{Check, Form, Options, Outcome, Report};
 use healthpad_manifest::{Diagnostic, Location, Path, Resource, TextFile};
 use serde::{Deserialize, Serialize};
 
+use crate::releases::{Elsewhere, Others};
 use crate::resources::{Resources, groups};
 use crate::setup::{Loaded, kinds};
 use crate::{Ide, Question, Scope, Setup};
@@ -22,6 +23,7 @@ pub struct Judged {
     pub report: Report,
     /// For a run that is explained, and read the clock.
     pub timeline: Option<Timeline>,
+    pub elsewhere: Elsewhere,
 }
 
 /// The verdict on the resource on show.
@@ -73,7 +75,8 @@ impl Ide {
         explain: bool,
         form: Form,
     ) -> Result<(Vec<Diagnostic>, impl Iterator<Item = Judged> + 'a), Diagnostic> {
-        let check = self.load_for(setup, files)?;
+        let Loaded { check, key } = self.load_for(setup, files)?;
+        let others = Others::new(self, setup, key);
         let options = Options {
             now: setup.now,
             explain,
@@ -83,7 +86,10 @@ impl Ide {
         let judge = move |(item, (file, group)): (usize, (&TextFile, Vec<Item>))| {
             let report = subjects::judge(&*check, &group, file, options);
             let is_timed = explain && report.read_clock;
+            let first = group.iter().flatten().next();
+            let elsewhere = first.map(|it| others.on(&*check, it.value(), || report.outcome.clone()));
             Judged {
+                elsewhere: elsewhere.unwrap_or_default(),
                 file: file.clone(),
                 item,
                 start: start_of(group.first(), file),
@@ -210,7 +216,7 @@ fn timeline(check: &dyn Check, item: &Item, now: i64) -> Option<Timeline> {
     Timeline::of(check, Resource::bare(item.as_ref().ok()?.value()), now)
 }
 
-fn start_of(item: Option<&Item>, file: &TextFile) -> Location {
+pub(crate) fn start_of(item: Option<&Item>, file: &TextFile) -> Location {
     let span = item.and_then(|item| match item {
         Ok(resource) => resource.value_span(&Path::default()),
         Err(error) => error.span(),

@@ -27,6 +27,21 @@ pub fn shortened(text: &str, longest: usize) -> String {
     }
 }
 
+/// Text on one line that Markdown shows as it is, in a table too.
+pub fn in_markdown(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in text.chars() {
+        match c {
+            // GitHub finds mentions and references after it has read the escapes.
+            '@' | '#' => escaped.extend(['\\', c, '\u{2060}']),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '~' | '&' | '$' | '!' => escaped.extend(['\\', c]),
+            _ if c.is_control() => escaped.push(' '),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
 /// Code on one line, short enough to quote.
 pub fn excerpt(code: &str) -> String {
     const LONGEST: usize = 70;

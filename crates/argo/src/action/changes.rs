@@ -1,5 +1,6 @@
 //! What an action would do to the cluster.
 
+use healthpad_check::Release;
 use healthpad_manifest::Identity;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -7,7 +8,7 @@ use serde_json::{Map, Value};
 use super::execute::{Contract, Refusal, execute, input};
 use super::go_text::{self, fields, mismatch};
 use super::{Ran, Script};
-use crate::Settings;
+use crate::{Settings, releases};
 
 const CONTRACT: Contract = Contract {
     encoding_prefix: "",
@@ -40,10 +41,10 @@ pub fn run(
     settings: Settings,
 ) -> Ran<Vec<Change>> {
     let input = input(resource, params, settings);
-    execute(script, &input, &CONTRACT, |table| changes(&table, resource))
+    execute(script, &input, &CONTRACT, |table| changes(&table, resource, settings.release))
 }
 
-fn changes(table: &Value, original: &Value) -> Result<Vec<Change>, Refusal> {
+fn changes(table: &Value, original: &Value, release: Release) -> Result<Vec<Change>, Refusal> {
     let mut changes = match table {
         Value::Array(entries) => list(entries)?,
         object => vec![Change {
@@ -59,7 +60,7 @@ fn changes(table: &Value, original: &Value) -> Result<Vec<Change>, Refusal> {
                     hint: "Argo CD panics on a `patch` entry that has no `resource`.".into(),
                 });
             }
-            restore_empty_maps(&mut change.resource, original);
+            restore_empty_maps(&mut change.resource, original, release)?;
         }
         round_large_numbers(&mut change.resource);
     }
@@ -119,25 +120,43 @@ fn malformed(text: String) -> Refusal {
 }
 
 /// An empty table leaves Lua as `[]`. It is a map again where the original had a map under that key.
-fn restore_empty_maps(value: &mut Value, original: &Value) {
+fn restore_empty_maps(value: &mut Value, original: &Value, release: Release) -> Result<(), Refusal> {
     match (value, original) {
         (Value::Object(entries), Value::Object(originals)) => {
             for (key, value) in entries {
                 match originals.get(key) {
-                    Some(Value::Object(_)) if value.as_array().is_some_and(Vec::is_empty) => {
-                        *value = Map::new().into();
+                    Some(map @ Value::Object(_)) if value.as_array().is_some_and(Vec::is_empty) => {
+                        *value = match release.has(&releases::MAP_CLEARED) {
+                            true => Map::new().into(),
+                            false => map.clone(),
+                        };
                     }
-                    Some(original) => restore_empty_maps(value, original),
+                    Some(original) => restore_empty_maps(value, original, release)?,
                     None => {}
                 }
             }
         }
         (Value::Array(items), Value::Array(originals)) => {
-            for (item, original) in items.iter_mut().zip(originals) {
-                restore_empty_maps(item, original);
+            for (at, item) in items.iter_mut().enumerate() {
+                match originals.get(at) {
+                    Some(original) => restore_empty_maps(item, original, release)?,
+                    None if release.has(&releases::LIST_GROWN) => break,
+                    None if item.is_object() || item.is_array() => {
+                        return Err(out_of_range(at, originals.len()));
+                    }
+                    None => {}
+                }
             }
         }
         _ => {}
+    }
+    Ok(())
+}
+
+fn out_of_range(index: usize, length: usize) -> Refusal {
+    Refusal {
+        text: format!("runtime error: index out of range [{index}] with length {length}"),
+        hint: "This release panics when an action adds a table to the end of a list.".into(),
     }
 }
 

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use healthpad_check::Files;
+use healthpad_check::{Files, Release};
 use healthpad_manifest::{Diagnostic, Identity, Located, first_document, is_blank};
 
 use crate::config::{Config, Embedded};
+use crate::releases;
 
 /// The folder beside `health.lua` that holds a kind's actions.
 pub const FOLDER: &str = "actions";
@@ -131,6 +132,14 @@ impl<'a> Scripts<'a> {
                 .transpose()?,
             ..Scripts::default()
         })
+    }
+
+    /// As a release would find them.
+    pub fn under(mut self, release: Release) -> Self {
+        if let Some(entry) = &mut self.configured {
+            entry.merges_bundled &= release.has(&releases::MERGED_ACTIONS);
+        }
+        self
     }
 
     pub fn is_configured(&self) -> bool {

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::go_text::json_syntax_error;
 use super::{Decision, Field, decide, fail};
 use crate::releases;
-use healthpad_check::Release;
+use healthpad_check::{Change, Release};
 use healthpad_check::Status::{Degraded, Healthy, Progressing};
 use healthpad_manifest::go_json::json_type;
 
@@ -49,6 +49,18 @@ pub(super) fn autoscaler(top: &Field, release: Release) -> Decision {
             &annotation,
         ),
     }
+}
+
+pub(super) fn is_beta(top: &Field) -> bool {
+    let version = top.at("apiVersion").text().rsplit('/').next();
+    matches!(version, Some("v2beta1" | "v2beta2"))
+}
+
+pub(super) fn change(top: &Field) -> Option<&'static Change> {
+    Some(match is_beta(top) {
+        true => &releases::AUTOSCALER_BETAS,
+        false => &releases::AUTOSCALER_FAILURES,
+    })
 }
 
 fn judge(conditions: &[Condition], list: &Field, release: Release) -> Decision {

@@ -41,9 +41,11 @@ pub(crate) struct BuiltIn {
 #[derive(Clone, Copy)]
 enum Rule {
     Fixed(fn(&Field) -> Decision),
-    /// With the changes that it looks at.
-    ByRelease(fn(&Field, Release) -> Decision, &'static [&'static Change]),
+    ByRelease(fn(&Field, Release) -> Decision, Bearing),
 }
+
+/// The change between releases that may bear on a resource.
+type Bearing = fn(&Field) -> Option<&'static Change>;
 
 const V1: &[&str] = &["v1"];
 const ANY: &[&str] = &[];
@@ -53,10 +55,10 @@ const CHECKS: [BuiltIn; 13] = [
     check("apps", "StatefulSet", V1, workloads::stateful_set),
     check("apps", "ReplicaSet", V1, workloads::replica_set),
     check("apps", "DaemonSet", V1, workloads::daemon_set),
-    changing("", "Pod", V1, pod::pod, &[&releases::RESTART_ANNOTATION]),
+    changing("", "Pod", V1, pod::pod, pod::change),
     check("", "Service", V1, simple::service),
     check("", "PersistentVolumeClaim", V1, simple::claim),
-    changing("batch", "Job", V1, simple::job, &[&releases::SUSPENDED_JOB]),
+    changing("batch", "Job", V1, simple::job, simple::job_change),
     check("extensions", "Ingress", ANY, simple::ingress),
     check("networking.k8s.io", "Ingress", ANY, simple::ingress),
     check("argoproj.io", "Workflow", ANY, simple::workflow),
@@ -71,7 +73,7 @@ const CHECKS: [BuiltIn; 13] = [
         autoscaler::KIND,
         &["v1", "v2"],
         autoscaler::autoscaler,
-        &[&releases::AUTOSCALER_FAILURES, &releases::AUTOSCALER_BETAS],
+        autoscaler::change,
     ),
 ];
 
@@ -94,13 +96,13 @@ const fn changing(
     kind: &'static str,
     versions: &'static [&'static str],
     decide: fn(&Field, Release) -> Decision,
-    changes: &'static [&'static Change],
+    change: Bearing,
 ) -> BuiltIn {
     BuiltIn {
         group,
         kind,
         versions,
-        rule: Rule::ByRelease(decide, changes),
+        rule: Rule::ByRelease(decide, change),
     }
 }
 
@@ -111,10 +113,10 @@ impl BuiltIn {
             .find(|check| check.group == resource.group && check.kind == resource.kind)
     }
 
-    pub fn changes(&self) -> &'static [&'static Change] {
+    pub fn change(&self, resource: &Value) -> Option<&'static Change> {
         match self.rule {
-            Rule::Fixed(_) => &[],
-            Rule::ByRelease(_, changes) => changes,
+            Rule::Fixed(_) => None,
+            Rule::ByRelease(_, change) => change(&Field::top(resource)),
         }
     }
 
@@ -136,7 +138,7 @@ impl BuiltIn {
         let api_version = top.at("apiVersion");
         let version = api_version.text().rsplit('/').next().unwrap_or_default();
         let is_beta = kind == autoscaler::KIND
-            && matches!(version, "v2beta1" | "v2beta2")
+            && autoscaler::is_beta(&top)
             && !release.has(&releases::AUTOSCALER_BETAS);
         if !is_beta && !self.versions.contains(&version) {
             let text = format!("unsupported {name} GVK: {group}/{version}, Kind={kind}");

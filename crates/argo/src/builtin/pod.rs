@@ -4,7 +4,7 @@ use healthpad_manifest::go::quoted;
 
 use super::{Decision, Field, decide};
 use crate::{hook, releases};
-use healthpad_check::Release;
+use healthpad_check::{Change, Release};
 use healthpad_check::Status::{Degraded, Healthy, Progressing, Unknown};
 
 const IGNORE_RESTART_POLICY: &str = "argocd.argoproj.io/ignore-restart-policy";
@@ -40,6 +40,11 @@ pub(super) fn pod(top: &Field, release: Release) -> Decision {
         _ => (Unknown, "The pod has no phase that the check knows."),
     };
     decide(status, message, why, [&phase])
+}
+
+pub(super) fn change(top: &Field) -> Option<&'static Change> {
+    let is_annotated = top.annotation(IGNORE_RESTART_POLICY).text() == "true";
+    is_annotated.then_some(&releases::RESTART_ANNOTATION)
 }
 
 /// The verdict if any container waits because of an error.

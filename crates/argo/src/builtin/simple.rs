@@ -2,7 +2,7 @@
 
 use super::{Decision, Field, decide};
 use crate::releases;
-use healthpad_check::Release;
+use healthpad_check::{Change, Release};
 use healthpad_check::Status::{Degraded, Healthy, Progressing, Suspended, Unknown};
 
 pub(super) fn service(top: &Field) -> Decision {
@@ -79,6 +79,11 @@ pub(super) fn api_service(top: &Field) -> Decision {
 }
 
 /// `Failed` and `Complete` count whatever their status, and the last message wins.
+pub(super) fn job_change(top: &Field) -> Option<&'static Change> {
+    let suspended = top.at("status.conditions").of_type("Suspended");
+    suspended.map(|_| &releases::SUSPENDED_JOB)
+}
+
 pub(super) fn job(top: &Field, release: Release) -> Decision {
     let conditions = top.at("status.conditions");
     let of_types = |types: &'static [&str]| {

@@ -84,7 +84,7 @@ impl<'a> Lookup<'a> {
         };
         let origin = found.route.winner().map(|winner| winner.origin);
         if origin == Some(Origin::BuiltIn) {
-            changes.extend(BuiltIn::of(&identity).iter().flat_map(|it| it.changes()));
+            changes.extend(BuiltIn::of(&identity).and_then(|it| it.change(resource)));
         }
         changes.extend(
             found

@@ -8,6 +8,7 @@ mod config;
 mod export;
 mod health;
 mod lint;
+mod releases;
 
 mod dead_settings;
 mod suites;

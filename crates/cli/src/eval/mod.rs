@@ -1,6 +1,7 @@
 //! `healthpad eval`: the health of each resource in some files, by one script or by the whole lookup.
 
 mod explain;
+mod releases;
 mod route;
 mod source;
 mod table;
@@ -130,7 +131,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
             .filter(|&status| outcome.status() != Some(status));
         if !is_table || args.explain {
             terminal.show(
-                || for_programs(&judged, script.as_ref(), input.as_deref()),
+                || json::merge([for_programs(&judged, script.as_ref(), input.as_deref()), releases::for_programs(setup.release, &judged.elsewhere)]),
                 || for_people(&judged, script.as_ref(), input.as_deref(), missed),
             );
         } else if let Some(found) = provenance
@@ -138,6 +139,9 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
             .filter(|it| kinds.insert(it.route.key.clone()))
         {
             notes += &route::warnings(&found.route, false);
+        }
+        if is_table && !args.explain {
+            notes += &releases::for_table(&judged);
         }
         let is_error = matches!(outcome, Outcome::ScriptError(_));
         Ok(Exit::failure_if(is_error || missed.is_some()))
@@ -214,6 +218,7 @@ fn for_people(
         file,
         report,
         timeline,
+        elsewhere,
         ..
     }: &Judged,
     script: Option<&TextFile>,
@@ -252,6 +257,7 @@ fn for_people(
             .as_ref()
             .map(|found| route::for_people(&found.route)),
     );
+    text += &releases::for_people(elsewhere);
     text.extend(missed.map(render::missed));
     text.extend(timeline.as_ref().map(explain::timeline_for_people));
     text

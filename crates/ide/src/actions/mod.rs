@@ -12,11 +12,11 @@ use healthpad_argo::config::Config;
 use healthpad_check::Outcome;
 use healthpad_check::subjects::Item;
 use healthpad_document::Folder;
-use healthpad_manifest::{Diagnostic, Identity, TextFile, resources};
+use healthpad_check::Options;
+use healthpad_manifest::{Resource, Diagnostic, Identity, TextFile, resources};
 use serde_json::Value;
 
-use crate::upgrade::health_of;
-use crate::{Ide, Scope, Setup, releases};
+use crate::{Ide, Scope, Setup};
 pub use menu::{Fault, Listing, Menu, MenuEntry, Trial};
 
 /// Lists and tries actions. The setup's check gives the health before and after.
@@ -55,7 +55,7 @@ impl Ide {
             ide: self,
             config: Config::of_files(&setup.configuration),
             settings: Settings::new(open_libs, setup.now)
-                .under(releases::or_default(setup.release)),
+                .under(healthpad_argo::releases::or_default(setup.release)),
             setup,
             own,
         })
@@ -92,13 +92,18 @@ impl Actions {
             return Ok(None);
         };
         let ran = action::run(&script, resource, params, self.settings);
-        let apply = |changes: Vec<Change>| Applied {
-            effects: changes
-                .iter()
-                .map(|change| Effect::of(change, resource))
-                .collect(),
-            health: patched(&changes, resource).and_then(|after| self.health([resource, &after])),
-            changes,
+        let apply = |changes: Vec<Change>| {
+            let effect = |change| Effect::of(change, resource);
+            let mut effects: Vec<_> = changes.iter().map(effect).collect();
+            if let Some(first) = effects.first_mut() {
+                let elsewhere = action::in_other_releases(&script, resource, params, self.settings, &changes);
+                first.warnings.extend(elsewhere);
+            }
+            Applied {
+                effects,
+                health: patched(&changes, resource).and_then(|after| self.health([resource, &after])),
+                changes,
+            }
         };
         Ok(Some(Ran {
             result: ran.result.map(apply),
@@ -109,8 +114,9 @@ impl Actions {
 
     fn health(&self, states: [&Value; 2]) -> Option<[Outcome; 2]> {
         let check = self.ide.load(&self.setup, &[]).ok()?.check;
-        let [before, after] = states.map(|state| health_of(&*check, state, self.setup.now));
-        Some([before?, after?])
+        let judge = |state| check.run(&[Resource::bare(state)], Options::at(self.setup.now));
+        let outcomes = states.map(|state| judge(state).outcome);
+        outcomes.iter().all(|it| it.status().is_some()).then_some(outcomes)
     }
 
     fn discovery(&self, resource: &Value) -> Result<Vec<Script>, Diagnostic> {
@@ -130,6 +136,7 @@ impl Actions {
     fn scripts(&self, resource: &Value) -> Result<Scripts<'_>, Diagnostic> {
         let identity = Identity::of(resource);
         let found = Scripts::look_up(&self.config, self.setup.bundled_files(), &identity);
+        let found = found.map(|scripts| scripts.under(self.settings.release));
         match &self.own {
             // A configuration that cannot be read has a warning of its own.
             Own::Folder(files, key) if *key == identity.group_kind() => {

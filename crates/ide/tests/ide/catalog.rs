@@ -1,6 +1,6 @@
 use healthpad_ide::catalog::Catalog;
 use healthpad_ide::recognise::is_catalog;
-use healthpad_ide::upgrade::{Difference, Upgrade};
+use healthpad_ide::releases::upgrade::{Difference, Side, Upgrade};
 use healthpad_ide::{Folder, Identity, MAX_UNPACKED_BYTES, Status, Workspace};
 
 use crate::ide;
@@ -168,7 +168,8 @@ fn an_upgrade_names_the_verdicts_that_change() {
     );
     workspace.set_file(".healthpad/config/cm.yaml", config);
 
-    let Upgrade { yours, checks } = ide().upgrade(&old.files, &new.files, &workspace, 0);
+    let sides = [old, new].map(|catalog| Side { name: catalog.name, release: None, bundled: Some(catalog.files) });
+    let Upgrade { yours, checks } = ide().upgrade(&sides, &workspace, 0);
     let shifts = yours.shown.iter().map(|shift| {
         let [before, after] = [&shift.before, &shift.after].map(|side| side.as_ref()?.status());
         (shift.subject.kind.as_str(), before, after)
