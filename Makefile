@@ -2,20 +2,24 @@
 RUN := scripts/with-tools
 PORT ?= 8080
 
-.PHONY: serve dev dist dist-dev wasm command test lint test-rust test-browser test-firefox e2e bench differential render fuzz screenshot
+.PHONY: serve dev dist dist-dev catalogs wasm command test lint test-rust test-browser test-firefox e2e bench differential render fuzz screenshot
 
-serve: wasm ## Build the playground and open it
+serve: catalogs wasm ## Build the playground and open it
 	$(RUN) trunk serve --release --open --port $(PORT)
 
-dev: ## Serve an unoptimised build, which follows your edits
+dev: catalogs ## Serve an unoptimised build, which follows your edits
 	HEALTHPAD_ONLINE_ONLY=1 $(RUN) trunk serve --port 8081
 
-dist: wasm ## Write the static site to dist/, and an archive of it
+dist: catalogs wasm ## Write the static site to dist/, and an archive of it
 	$(RUN) trunk build --release
 	tar -czf healthpad-site.tar.gz -C dist .
 
-dist-dev: ## Write an unoptimised dist/, quickly
+dist-dev: catalogs ## Write an unoptimised dist/, quickly
 	$(RUN) trunk build
+
+# Argo CD's bundled checks, for the site. HEALTHPAD_RELEASES="3.1 v3.3.6", or "all", downloads further ones.
+catalogs:
+	$(RUN) node scripts/catalogs.js
 
 # Trunk would link these one after another.
 wasm:

@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { build } from "esbuild";
 import lzma from "lzma-native";
+import { hostedFiles } from "./hosted.js";
 import { notices } from "./notices.js";
 import { serviceWorkerFor } from "./service-worker.js";
 
@@ -78,12 +79,13 @@ const tags = [
 const index = await readFile(join(staged, "index.html"), "utf8");
 site.set("index.html", index.replace(/<meta name="bundles" ?\/?>/, tags.join("\n    ")));
 site.set("icon.svg", await readFile("static/icon.svg"));
-site.set("notices.txt", notices());
+// Not among the release's files, since the site's owner may change them. See docs/catalogue.md.
+const { files: hosted, catalogs } = await hostedFiles();
+site.set("notices.txt", notices(catalogs));
 // Under `make dev`, a stored copy would answer the reload that is meant to show a change.
 if (!process.env.HEALTHPAD_ONLINE_ONLY) site.set("service-worker.js", await serviceWorkerFor(site));
 
 await Promise.all(fromTrunk.map((file) => rm(join(staged, file), { recursive: true })));
 await Promise.all([...site].map(([name, content]) => writeFile(join(staged, name), content)));
-// Not among the release's files, since the site's owner may change it. See docs/catalogue.md.
 await mkdir(join(staged, "catalogs"));
-await writeFile(join(staged, "catalogs/index.json"), '{ "version": 1, "files": [] }\n');
+await Promise.all([...hosted].map(([name, text]) => writeFile(join(staged, "catalogs", name), text)));

@@ -61,8 +61,11 @@ function licenceTexts({ folder }) {
   return licences.map((file) => readFileSync(join(folder, file.name), "utf8").trim());
 }
 
-/** The text of the site's notices.txt. A licence text that several packages share stands once. */
-export function notices() {
+/**
+ * The text of the site's notices.txt. A licence text that several packages share stands once.
+ * @param {{ name: string, license: string }[]} catalogs
+ */
+export function notices(catalogs) {
   const shipped = [...crates("wasm32-unknown-unknown", ["healthpad-page", "healthpad-format"]), ...npmPackages()];
   const host = execFileSync("rustc", ["--print=host-tuple"], { encoding: "utf8" }).trim();
   [...shipped, ...crates(host, ["healthpad"])].forEach(check);
@@ -72,6 +75,10 @@ export function notices() {
     for (const text of licenceTexts(dependency)) users.set(text, [...(users.get(text) ?? []), dependency.name]);
   }
   const list = shipped.map(({ name, version, license, source }) => `${name} ${version}, ${license}. Source: ${source}`);
+  for (const { name, license } of catalogs) {
+    list.push(`Argo CD ${name}, Apache-2.0: its bundled checks, in catalogs/. Source: https://github.com/argoproj/argo-cd`);
+    users.set(license.trim(), [...(users.get(license.trim()) ?? []), `Argo CD ${name}`]);
+  }
   const texts = [...users].map(([text, names]) => `==== ${names.join(", ")}\n\n${text}`);
   return ["healthpad is under the Apache License 2.0. This site holds these packages, unchanged:", list.join("\n"), ...texts, ""].join("\n\n");
 }

@@ -21,7 +21,7 @@ jobs:
         with:
           path: ~/.cache/healthpad
           key: tools-${{ hashFiles('scripts/with-tools', 'Cargo.toml') }}
-      - run: make dist
+      - run: make dist HEALTHPAD_RELEASES=all
       - uses: actions/upload-pages-artifact@v3
         with:
           path: dist

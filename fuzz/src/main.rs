@@ -26,6 +26,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         "cel" => cel(&text),
         "links" => links(bytes),
         "zips" => zips(bytes),
+        "executables" => executables(bytes),
         other => panic!("there is no target {other}"),
     }
 });
@@ -129,5 +130,19 @@ fn zips(bytes: &[u8]) {
     }
     for check in folder.checks() {
         let _ = folder.open(check).to_zip();
+    }
+}
+
+/// The bytes are tried as a file, and as the one segment of a sound file, loaded at address 0.
+fn executables(bytes: &[u8]) {
+    let size = bytes.len() as u64;
+    let header = [0x01_0102_464c_457f, 0, 0, 0, 64, 0, 56 << 48, 1];
+    let headers = header.into_iter().chain([1, 120, 0, 0, size, size, 0]);
+    let mut wrapped: Vec<_> = headers.flat_map(u64::to_le_bytes).collect();
+    wrapped.extend(bytes);
+    for file in [bytes, &wrapped] {
+        if let Ok(catalog) = healthpad_ide::catalog::executable::read(file, Some("v3.4.3")) {
+            assert!(catalog.files.left_out().is_empty());
+        }
     }
 }

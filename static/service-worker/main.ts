@@ -1,5 +1,5 @@
 // Keeps a whole release in one cache, and answers from it. See docs/offline.md.
-export {};
+import { catalogsFolder, hosted, keepFirstCatalogs } from "./catalogs";
 
 declare const self: ServiceWorkerGlobalScope;
 /** From scripts/service-worker.js: the page's script, and each file with its integrity hash. */
@@ -18,11 +18,13 @@ async function install(): Promise<void> {
   const cache = await caches.open(cacheName);
   await cache.addAll(RELEASE.files.map(([name, integrity]) => new Request(name, { integrity })));
   await cache.put(home, new Response(page.body, page));
+  await keepFirstCatalogs().catch(() => undefined);
   await self.skipWaiting();
 }
 
 async function respond(request: Request): Promise<Response> {
   const path = request.url.split(/[?#]/)[0];
+  if (request.url.startsWith(catalogsFolder)) return hosted(request);
   const isPage = path === home || path === `${home}index.html`;
   const own = await caches.match(isPage ? home : request, { cacheName, ignoreVary: true });
   // A tab that is still on an older release finds its workers in that release's cache.

@@ -3,6 +3,8 @@
 //! `docs/catalogue.md` describes the format.
 
 mod browse;
+#[cfg(not(target_family = "wasm"))]
+pub mod executable;
 pub mod github;
 mod texts;
 

@@ -46,7 +46,7 @@ pub enum Command {
     /// Write checks as argocd-cm, Helm values, a Kustomize patch or the operator's form
     #[command(after_help = export::EXAMPLES)]
     Export(export::Args),
-    /// Pack Argo CD's bundled checks and actions into one file
+    /// Get Argo CD's bundled checks and actions from a release, an executable or a checkout
     #[command(after_help = catalog::EXAMPLE)]
     Catalog(catalog::Args),
     /// List the resources whose health would change with another release of Argo CD

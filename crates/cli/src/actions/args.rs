@@ -7,14 +7,14 @@ use crate::release;
 
 pub const LIST_EXAMPLE: &str = "Examples:
   healthpad list-actions widget.yaml --script actions/discovery.lua
-  healthpad list-actions web.yaml --config argocd-cm.yaml --catalog ~/src/argo-cd";
+  healthpad list-actions web.yaml --argocd 3.4";
 
 pub const RUN_EXAMPLE: &str = "Examples:
   healthpad run-action widget.yaml --script actions/scale/action.lua --param replicas=5
   healthpad run-action web.yaml restart --config argocd-cm.yaml --catalog ~/src/argo-cd";
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("scripts").required(true).multiple(true))]
+#[command(group = clap::ArgGroup::new("scripts").arg(release::ID).required(true).multiple(true))]
 pub struct List {
     /// A YAML or JSON file, or - for standard input
     pub resource: PathBuf,

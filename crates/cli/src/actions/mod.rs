@@ -23,18 +23,18 @@ struct Output {
 }
 
 pub fn list(args: &List, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
-    each_resource(args, None, terminal, |actions, resource| {
+    each_resource(args, None, terminal, |actions, resource, help| {
         let ran = actions.discover(resource)?;
-        let unconsulted = ran.is_none() && args.catalog.is_none();
+        let help = help.filter(|_| ran.is_none());
         let ran = ran.unwrap_or(Ran {
             result: Ok(Vec::new()),
             output: String::new(),
             read_clock: false,
         });
         Ok(output(ran, args, |offered| {
-            let catalog = unconsulted.then(|| json!({ "catalog": false }));
+            let catalog = help.map(|help| json!({ "catalog": false, "help": help }));
             let found = json::merge([json!({ "actions": offered }), catalog.into()]);
-            (found, show::actions(&offered, unconsulted))
+            (found, show::actions(&offered, help))
         }))
     })
 }
@@ -42,11 +42,11 @@ pub fn list(args: &List, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
 pub fn run(args: &Run, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     let (list, name) = (&args.list, args.name.as_deref().unwrap_or_default());
     let health = args.health.as_deref();
-    each_resource(list, health, terminal, |actions, resource| {
+    each_resource(list, health, terminal, |actions, resource, help| {
         if let Some(ran) = actions.run(resource, name, &args.params)? {
             return Ok(output(ran, list, describe));
         }
-        let hint = show::no_such_action(name, &actions.names(resource)?, list.catalog.is_some());
+        let hint = show::no_such_action(name, &actions.names(resource)?, help);
         Ok(Output {
             for_programs: json!({ "error": NOT_FOUND, "hint": hint }),
             for_people: block("error: ", NOT_FOUND) + &block("help: ", &hint),
@@ -71,7 +71,7 @@ fn each_resource(
     args: &List,
     health: Option<&Path>,
     terminal: &mut Terminal,
-    ask: impl Fn(&Actions, &Value) -> Result<Output, Diagnostic>,
+    ask: impl Fn(&Actions, &Value, Option<&str>) -> Result<Output, Diagnostic>,
 ) -> Result<Exit, Diagnostic> {
     // Either file may be a configuration instead.
     let with = |path: Option<&Path>, configuration| {
@@ -86,17 +86,27 @@ fn each_resource(
     };
     let scripts = with(args.script.as_deref(), read_configuration(&args.config)?)?;
     let health = with(health, scripts.configuration)?;
-    let setup = Setup {
+    let mut setup = Setup {
         bundled: args.release.bundled(args.catalog.as_deref())?,
-        scope: (health.check.as_ref()).map_or(Scope::Nothing, |_| Scope::Everything),
+        scope: Scope::Nothing,
         ..health
     };
+    if scripts.check.is_none() || !setup.configuration.is_empty() {
+        setup = args.release.with_cached(setup)?;
+    }
+    let help = args.release.help(&setup);
+    if setup.check.is_some() {
+        setup.scope = Scope::Everything;
+    }
     let own = scripts.check.map_or(Own::None, Own::Script);
     let actions = Ide::whole().actions(setup, own, args.open_libs)?;
     let file = read_input(&args.resource)?;
     Ok(
         terminal.each(Actions::subjects(&file), |resource, terminal| {
-            let (output, subject) = (ask(&actions, &resource)?, Identity::of(&resource));
+            let (output, subject) = (
+                ask(&actions, &resource, help.as_deref())?,
+                Identity::of(&resource),
+            );
             terminal.show(
                 || json::merge([output.for_programs, json!({ "subject": subject })]),
                 || bold(&subject.to_string()) + "\n" + &output.for_people,
@@ -127,7 +137,7 @@ fn output<T>(ran: Ran<T>, args: &List, describe: impl FnOnce(T) -> (Value, Strin
 /// A script's file as the user would look for it.
 fn name_of(file: &Path, args: &List) -> String {
     let mut given = args.script.iter().chain(&args.config);
-    match &args.catalog {
+    match &args.release.origin(args.catalog.as_deref()) {
         Some(catalog) if !given.any(|path| file.starts_with(path)) => {
             crate::catalog::name_of(catalog, file)
         }

@@ -8,12 +8,15 @@ use healthpad_ide::{Outcome, Status};
 
 use crate::render::{self, FAINT, block, harmless, paint};
 
-const UNCONSULTED: &str = "Argo CD's bundled actions were not consulted: give --catalog.";
+const UNCONSULTED: &str = "Argo CD's bundled actions were not consulted.";
 
-pub fn actions(actions: &[Action], unconsulted: bool) -> String {
-    match actions {
-        [] if unconsulted => return block("", &format!("None configured. {UNCONSULTED}")),
-        [] => return block("", "No actions."),
+/// `help` says how to have the bundled actions consulted, if they were not.
+pub fn actions(actions: &[Action], help: Option<&str>) -> String {
+    match (actions, help) {
+        ([], Some(help)) => {
+            return block("", &format!("None configured. {UNCONSULTED}")) + &block("help: ", help);
+        }
+        ([], None) => return block("", "No actions."),
         _ => {}
     }
     let width = actions
@@ -39,13 +42,13 @@ pub fn actions(actions: &[Action], unconsulted: bool) -> String {
     actions.iter().map(line).collect()
 }
 
-pub fn no_such_action(name: &str, names: &[String], consulted: bool) -> String {
+pub fn no_such_action(name: &str, names: &[String], help: Option<&str>) -> String {
     let mut hint = format!("This kind has no script for `{name}`.");
     if !names.is_empty() {
         hint += &format!(" It has `{}`.", names.join("`, `"));
     }
-    if !consulted {
-        hint += &format!(" {UNCONSULTED}");
+    if let Some(help) = help {
+        hint += &format!(" {UNCONSULTED} {help}");
     }
     hint
 }

@@ -27,7 +27,7 @@ use crate::{Exit, catalog, json};
 
 pub const EXAMPLES: &str = "Examples:
   healthpad eval widget.yaml --script health.lua --explain
-  healthpad eval widget.yaml --config values.yaml --catalog ~/src/argo-cd
+  healthpad eval widget.yaml --config values.yaml --argocd 3.4
   kubectl get all -o yaml | healthpad eval -";
 
 #[derive(clap::Args)]
@@ -81,6 +81,8 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
         open_libs: args.open_libs,
         now: args.common.now(),
     })?;
+    let setup = args.release.with_cached(setup)?;
+    let help = args.release.help(&setup);
     let is_bare = setup.scope == Scope::Everything;
     let (files, unread) = read_each(&args.resources, terminal);
     let (diagnostics, verdicts) = ide.judge_files(&setup, &files, args.explain, Form::Lines)?;
@@ -129,10 +131,12 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
         let missed = args
             .expect
             .filter(|&status| outcome.status() != Some(status));
+        let is_unconsulted = Health::of(&judged.report) == Health::NotConsulted;
+        let help = help.as_deref().filter(|_| is_unconsulted);
         if !is_table || args.explain {
             terminal.show(
-                || json::merge([for_programs(&judged, script.as_ref(), input.as_deref()), releases::for_programs(setup.release, &judged.elsewhere)]),
-                || for_people(&judged, script.as_ref(), input.as_deref(), missed),
+                || json::merge([for_programs(&judged, script.as_ref(), input.as_deref(), help), releases::for_programs(setup.release, &judged.elsewhere)]),
+                || for_people(&judged, script.as_ref(), input.as_deref(), missed, help),
             );
         } else if let Some(found) = provenance
             .as_ref()
@@ -147,7 +151,8 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
         Ok(Exit::failure_if(is_error || missed.is_some()))
     });
     if is_table {
-        terminal.print((table::for_people(&Table::of(rows), args.expect) + &notes).trim_end());
+        let table = table::for_people(&Table::of(rows), args.expect, help.as_deref());
+        terminal.print((table + &notes).trim_end());
     }
     warn(&warnings, terminal);
     Ok(exit.max(unread))
@@ -169,7 +174,8 @@ fn script_file(report: &mut Report, setup: &Setup, args: &Args) -> Option<TextFi
         _ => &report.explanation.as_ref()?.file,
     };
     let file = setup.text_of(Some(name).filter(|name| !name.is_empty())?)?;
-    Some(match (&args.catalog, provenance.route.winner()?.origin) {
+    let catalog = args.release.origin(args.catalog.as_deref());
+    Some(match (&catalog, provenance.route.winner()?.origin) {
         (Some(catalog), Origin::Bundled) => {
             TextFile::new(catalog::name_of(catalog, file.name().as_ref()), file.text())
         }
@@ -184,6 +190,7 @@ fn for_programs(
     }: &Judged,
     script: Option<&TextFile>,
     input: Option<&str>,
+    help: Option<&str>,
 ) -> Value {
     let run = report.outcome.status().map(|_| {
         json!({ "notice": report.notice, "output": report.output, "readClock": report.read_clock })
@@ -194,6 +201,7 @@ fn for_programs(
         json::outcome(&report.outcome),
         json!({ "subject": report.subject }),
         input.map(|input| json!({ "input": input })).into(),
+        help.map(|help| json!({ "help": help })).into(),
         run.into(),
         report
             .explanation
@@ -224,6 +232,7 @@ fn for_people(
     script: Option<&TextFile>,
     input: Option<&str>,
     missed: Option<Status>,
+    help: Option<&str>,
 ) -> String {
     let health = Health::of(report);
     let mut text = render::heading(&table::health(health), report.subject.as_ref()) + "\n";
@@ -235,9 +244,7 @@ fn for_people(
         (outcome, _) => block("", outcome.message()),
     };
     text += &block("input: ", input.unwrap_or_default());
-    if health == Health::NotConsulted {
-        text += &block("help: ", table::CATALOG_HELP);
-    }
+    text += &block("help: ", help.unwrap_or_default());
     let note = report.outcome.verdict().and_then(|it| it.note.as_ref());
     text.extend(
         note.into_iter()

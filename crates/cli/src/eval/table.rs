@@ -6,19 +6,18 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::render::{self, BAD, FAINT, block, bold, harmless, paint};
 
-pub const CATALOG_HELP: &str =
-    "Give --catalog an Argo CD checkout or a catalogue file to consult them.";
 /// A longer cell pushes the rest of its own row along, and no other.
 const WIDEST_COLUMN: usize = 70;
 
-pub fn for_people(table: &Table, expected: Option<Status>) -> String {
+/// `help` says how to have the bundled checks consulted.
+pub fn for_people(table: &Table, expected: Option<Status>, help: Option<&str>) -> String {
     let mut lines = vec![["HEALTH", "RESOURCE", "CHECK", "MESSAGE"].map(bold)];
     lines.extend(table.rows.iter().map(cells));
     let mut text = aligned(&lines);
     text += &format!("\nApplication  {}\n", render::status(table.status));
     text += &block("", &table.summary().join("\n"));
     if table.unconsulted > 0 {
-        text += &block("help: ", CATALOG_HELP);
+        text += &block("help: ", help.unwrap_or_default());
     }
     if let Some(status) = expected {
         let (rows, all) = (table.rows.iter(), table.rows.len());

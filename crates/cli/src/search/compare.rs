@@ -41,7 +41,17 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     let files = args.resources.iter().map(|path| read_input(path));
     let files = files.collect::<Result<Vec<_>, _>>()?;
     let (warnings, comparison) = Ide::whole().compare_files([&before, &after], &files, &schemas)?;
-    terminal.show(|| for_programs(&comparison), || for_people(&comparison));
+    // Where one side has no check, Argo CD may have a bundled one.
+    let help = comparison.differences.iter().find_map(|it| {
+        let sides = [(&it.before, &before), (&it.after, &after)].into_iter();
+        let mut unjudged = sides.filter(|(side, _)| !side.is_verdict() && !side.stance.is_fault());
+        unjudged.find_map(|(_, setup)| args.options.release.help(setup))
+    });
+    let key = help.as_ref().map(|help| json!({ "help": help }));
+    terminal.show(
+        || crate::json::merge([for_programs(&comparison), key.into()]),
+        || for_people(&comparison) + &block("help: ", help.as_deref().unwrap_or_default()),
+    );
     warn(&warnings, terminal);
     Ok(match comparison.differences.len() {
         0 if comparison.judged == 0 => Exit::BadInput,
@@ -62,7 +72,7 @@ fn side(path: &Path, Args { options, .. }: &Args) -> Result<Setup, Diagnostic> {
         None if path.is_dir() => given.configuration = read_configuration(&[path.into()])?,
         None => given.check = Some(read_input(path)?),
     }
-    options.setup(given)
+    options.release.with_cached(options.setup(given)?)
 }
 
 fn for_programs(comparison: &Comparison) -> Value {

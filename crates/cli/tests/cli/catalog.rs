@@ -1,12 +1,22 @@
 //! `catalog`, and what `--catalog` takes.
 
+mod cache;
+mod download;
+mod executable;
+
 use serde_json::{Value, json};
 
 use crate::support::Project;
 
+const OVEN: &str = "apiVersion: example.com/v1\nkind: Oven\n";
+
+fn saying(message: &str) -> String {
+    format!("return {{ status = 'Healthy', message = '{message}' }}")
+}
+
 fn checkout() -> Project {
     Project::with(&[
-        ("oven.yaml", "apiVersion: example.com/v1\nkind: Oven\n"),
+        ("oven.yaml", OVEN),
         ("argo-cd/VERSION", "3.4.3\n"),
         ("argo-cd/LICENSE", "The licence"),
         ("argo-cd/manifests/install.yaml", ""),

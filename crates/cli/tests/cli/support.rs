@@ -42,11 +42,15 @@ impl Project {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// Blind to the variables of whichever machine runs the tests.
+    /// Blind to the variables and the cache of whichever machine runs the tests, and unable to
+    /// download from anywhere but the project's own `upstream`.
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_healthpad"));
         command.args(args).current_dir(&self.0).env_clear();
         command
+            .env("HOME", self.0.path())
+            .env("PATH", std::env::var_os("PATH").unwrap_or_default())
+            .env("HEALTHPAD_ARGOCD_REPOSITORY", self.path("upstream"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
