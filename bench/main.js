@@ -2,11 +2,11 @@
 // Such a file exports a function from `{ open }` to rows of `{ name, value, unit, budget?, least? }`.
 import { readdir } from "node:fs/promises";
 import { cpus } from "node:os";
-import { launch, serve } from "../e2e/support/site.js";
+import { AS_BUILT, launch, serve } from "../e2e/support/site.js";
 
 const filters = process.argv.slice(2);
 const isWanted = (file) => file.endsWith(".bench.js") && (!filters.length || filters.some((part) => file.includes(part)));
-const site = await serve();
+const site = await serve("dist", AS_BUILT);
 const browser = await launch();
 
 /** The playground in a fresh profile. `prepare` is given the page before it loads. */

@@ -82,8 +82,8 @@ test("a damaged file is named, and changes nothing", async (t) => {
 });
 
 test("a site's catalogues are found after the first verdict, and no request fails", async (t) => {
-  const folder = await copyOf(t, "dist");
-  const hosted = await serve(folder);
+  const catalogs = { "index.json": '{ "version": 1, "files": [] }' };
+  const hosted = await serve("dist", catalogs);
   t.after(() => hosted.close());
   const context = await profile(t);
   const page = await context.newPage();
@@ -97,9 +97,9 @@ test("a site's catalogues are found after the first verdict, and no request fail
   await page.goto(hosted.url);
   await indexRead;
 
-  await writeFile(join(folder, "catalogs/index.json"), '{ "version": 1, "files": ["new.json", "old.json"] }');
-  await writeFile(join(folder, "catalogs/new.json"), catalogText("v2.0.0", UPGRADED));
-  await writeFile(join(folder, "catalogs/old.json"), catalogText("v1.0.0", FILES));
+  catalogs["index.json"] = '{ "version": 1, "files": ["new.json", "old.json"] }';
+  catalogs["new.json"] = catalogText("v2.0.0", UPGRADED);
+  catalogs["old.json"] = catalogText("v1.0.0", FILES);
   await page.reload();
   await button(page, "Catalogue").click();
   await inUse(page, "v2.0.0");
@@ -171,6 +171,44 @@ test("a failed download says why, and leaves the last catalogue", async (t) => {
   await button(page, "Bundled checks").click();
   await button(rows(page), /Widget/).click();
   await expectText(editor(page, "Script"), /"Suspended"/);
+});
+
+test("a download can be cancelled, tells a rate limit, retries, and resumes after a reload", async (t) => {
+  const context = await profile(t, { mocked: GITHUB });
+  const github = await mockGitHub(t, context, { "v3.1.9": FILES });
+  const page = await visit(context);
+  const versions = "argocd: v3.4.3+1801122  Platform: linux/amd64 argocd-server: v3.1.9+8665140";
+  const onWidget = (refuse) => (github.intercept = (path) => path.endsWith(WIDGET) && refuse() || null);
+  const scripts = new Set(Object.entries(FILES).filter(([path]) => path.endsWith(".lua")).map(([, text]) => text)).size;
+
+  await button(page, "Catalogue").click();
+  onWidget(() => "hang");
+  await download(page, versions);
+  await expectText(dialog(page), new RegExp(`${scripts - 1} of ${scripts} files`));
+  await button(page, "Cancel").click();
+  await expectText(dialog(page), /You cancelled/);
+
+  onWidget(() => ({ status: 429, headers: { "access-control-allow-origin": "https://github.com" } }));
+  await download(page, versions);
+  await expectText(dialog(page), /can be reached.*rate limit/);
+
+  await page.reload();
+  github.requests.length = 0;
+  const refusals = [{ status: 502 }];
+  onWidget(() => refusals.pop());
+  await button(page, "Catalogue").click();
+  await download(page, versions);
+  await inUse(page, "v3.1.9");
+  assert.deepEqual(github.requests.map(({ url }) => url.split("/").slice(-2).join("/")), ["commits/v3.1.9", "Widget/health.lua", "Widget/health.lua"]);
+});
+
+test("a catalogue's suites run under its own release", async (t) => {
+  const page = await open(t);
+  // The Widget's `scale` takes a parameter, which actions have from 3.1 on.
+  await drop(editor(page, "Script"), "old.json", catalogText("v3.0.0", FILES));
+  await expectText(rows(page).first(), /Widget[^]*of \d+ failed/);
+  await drop(dialog(page), "new.json", catalogText("v3.1.0", FILES));
+  await expectText(dialog(page), /Tests: \d+ passed, 0 failed/);
 });
 
 test("a tree of many checks opens as a list with results, failures first", async (t) => {

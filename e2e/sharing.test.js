@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { test } from "node:test";
 import { expectCases } from "./support/cases.js";
-import { catalogText } from "./support/github.js";
 import {
   button, clipboard, downloaded, drop, editor, eventually, expectText, expectVerdict, open, paste, profile, saying, site, textOf, visit,
 } from "./support/index.js";
@@ -138,18 +137,6 @@ test("a secret that the verdict needs is still flagged after trimming", async (t
   await expectText(menu(page), /may hold secrets.*line 3.*whole workspace/s);
   await page.getByRole("switch", { name: /Only the fields/ }).check();
   await expectText(menu(page), /may hold secrets.*Every verdict stays the same/s);
-});
-
-test("the sender hears that a link lacks the catalogue's check", async (t) => {
-  const page = await open(t);
-  await button(page, "New").click();
-  await drop(editor(page, "Resource"), "checks.json", catalogText("v1.0.0", { "a.io/A/health.lua": saying("bundled") }));
-  await page.getByRole("dialog", { name: "Catalogue" }).getByRole("searchbox").waitFor();
-  await page.getByRole("dialog", { name: "Catalogue" }).evaluate((dialog) => dialog.close());
-  await paste(page, "Resource", "apiVersion: a.io/v1\nkind: A\n");
-  await expectVerdict(page, "Healthy", "bundled");
-  await button(page, "Share").click();
-  await expectText(menu(page), /Link copied.*lacks the bundled check for a\.io\/A/s);
 });
 
 test("Back leads from a link to the work before it, and Forward to what became of the link", async (t) => {

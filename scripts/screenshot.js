@@ -1,8 +1,8 @@
 // Redraws the README's picture from dist/.
 import { expectVerdict, openExample } from "../e2e/support/page.js";
-import { launch, serve } from "../e2e/support/site.js";
+import { AS_BUILT, launch, serve } from "../e2e/support/site.js";
 
-const site = await serve();
+const site = await serve("dist", AS_BUILT);
 const browser = await launch();
 try {
   const page = await browser.newPage({ viewport: { width: 1280, height: 820 }, deviceScaleFactor: 1.5 });

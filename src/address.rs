@@ -54,7 +54,7 @@ fn arrive(store: &Store) {
     let linked = linked_workspace();
     let wanted = match (earlier, &linked) {
         (Some(earlier), _) => Some(earlier),
-        (None, Some(Ok(workspace))) => Some(Opened::fresh(workspace.clone())),
+        (None, Some(Ok(workspace))) => Some(Opened::linked(workspace.clone())),
         (None, Some(Err(error))) => {
             store.report_problem(error);
             None
@@ -67,7 +67,7 @@ fn arrive(store: &Store) {
     let shown = wanted
         .filter(|wanted| wanted.workspace != present.workspace && store.try_open(wanted.clone()))
         .unwrap_or(present);
-    let is_outdated = matches!(linked, Some(Ok(linked)) if linked != shown.workspace);
+    let is_outdated = matches!(linked, Some(Ok(linked)) if !shown.workspace.is_linked_as(&linked));
     let fragment = fragment().filter(|_| !is_outdated);
     show(fragment.as_deref());
     store.dispatch(Action::SetFragment(fragment));

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::address::{self, use_address_bar};
-use crate::catalogs::use_catalogs;
+use crate::catalogs::{self, use_catalogs};
 use crate::examples;
 use crate::judging::use_verdict;
 use crate::panes::cases::CaseStrip;
@@ -69,21 +69,35 @@ fn first_state(saver: &Saver) -> State {
     let opened = match address::linked_workspace() {
         // After Share, a reload finds the link to the very work that it resumes.
         Some(Ok(linked)) => earlier
-            .filter(|earlier| earlier.workspace == linked)
-            .or_else(|| Some(Opened::fresh(linked))),
+            .filter(|earlier| earlier.workspace.is_linked_as(&linked))
+            .or_else(|| Some(Opened::linked(linked))),
         Some(Err(error)) => {
             notice = Some(Notice::Problem(error.to_string()));
             earlier
         }
-        None => earlier,
+        // An example that was only looked at is as good as a first visit.
+        None => earlier.map(|mut earlier| {
+            let workspace = &earlier.workspace;
+            let is_untouched = workspace.files.is_empty() || examples::EXAMPLES.has(workspace);
+            earlier.is_new = !earlier.edited && is_untouched;
+            earlier
+        }),
     };
     let opened = opened.unwrap_or_else(|| Opened::fresh(examples::opening_workspace()));
     saver.follow(&opened);
     let Opened {
-        workspace, edited, ..
+        workspace,
+        edited,
+        is_new,
+        ..
     } = opened;
     let mut state = State::default();
-    state.apply(Action::Open { workspace, edited });
+    state.catalogs.choice = catalogs::last_choice();
+    state.apply(Action::Open {
+        workspace,
+        edited,
+        is_new,
+    });
     State {
         fragment: address::fragment(),
         notice,

@@ -30,6 +30,7 @@ struct Asked {
     in_full: bool,
     /// Only an answer tells that a text holds several resources, and so needs the lookup.
     has_more: bool,
+    /// Only if the lookup takes part.
     bundled: Option<Rc<Catalog>>,
 }
 
@@ -47,13 +48,18 @@ pub fn use_verdict(state: &State, store: &Store) {
 
 /// Does nothing if the verdict on this state has been asked for.
 pub fn ask(state: &State, store: &Store) {
+    if state.awaits_checks() {
+        return drop(ASKED.take());
+    }
     let has_lookup = state.workspace.system().features.lookup;
+    let has_more = has_lookup && state.shown().is_some_and(|shown| shown.has_more);
+    let looks_up = has_more || state.workspace.needs_lookup();
     let asked = Asked {
         revision: state.revision,
         refreshed: state.refreshed,
         in_full: state.tab == Some(trace::TAB),
-        has_more: has_lookup && state.shown().is_some_and(|shown| shown.has_more),
-        bundled: state.catalogs.bundled.clone(),
+        has_more,
+        bundled: state.catalogs.bundled.clone().filter(|_| looks_up),
     };
     if ASKED.replace(Some(asked.clone())).as_ref() == Some(&asked) {
         return;

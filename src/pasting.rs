@@ -131,7 +131,7 @@ async fn open_file(chosen: File, onto: Option<String>, store: Store) {
         Err(cause) => return refuse(cause),
     };
     match (Dropped::of(&text), editor::check_size(text.len())) {
-        (Dropped::Workspace(Ok(workspace)), _) => store.open(Opened::fresh(workspace)),
+        (Dropped::Workspace(Ok(workspace)), _) => store.open(Opened::linked(workspace)),
         (Dropped::Workspace(Err(error)), _) => store.report_problem(error),
         (Dropped::Catalog, _) => catalogs::open_file(&store, chosen),
         (Dropped::Text, Err(cause)) => refuse(cause),

@@ -1,12 +1,13 @@
 //! The page's one state value, and every way in which it changes.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
-use healthpad_ide::paste::{Effect, Event, Memory};
+use healthpad_ide::paste::{BundledCheck, Effect, Event, Memory};
 use healthpad_ide::{CaseId, Provenance, Question, Report, Shown, SystemInfo, Workspace};
 use yew::prelude::*;
 
-use crate::catalogs::Catalogs;
+use crate::catalogs::{Catalogs, release_of};
 use crate::examples::EXAMPLES;
 
 pub type StateHandle = UseReducerHandle<State>;
@@ -16,6 +17,8 @@ pub struct State {
     pub workspace: Workspace,
     /// Whether the workspace holds the user's own work, and not only an example or a link.
     pub edited: bool,
+    /// Whether the workspace is new, and is to get a release once the site has told which it has.
+    pub lacks_release: bool,
     /// What earlier pastes tell about the next.
     pub memory: Memory,
     /// What a paste has made of the workspace, to be opened as a new one once this one is kept.
@@ -62,7 +65,7 @@ pub struct Answer {
     pub now: i64,
     /// The error is a fault of healthpad's or the browser's, never of the user's texts.
     pub shown: Result<Shown, String>,
-    /// Whether it only tells that the text holds several resources, which takes the lookup.
+    /// Whether it only stands in for the verdict of the lookup, which is yet to come.
     pub is_provisional: bool,
 }
 
@@ -83,6 +86,8 @@ pub enum Action {
     Open {
         workspace: Workspace,
         edited: bool,
+        /// Whether it has never had a release, unlike a link or a saved workspace.
+        is_new: bool,
     },
     /// A paste, a drop, an edit or an undo.
     Paste(Event),
@@ -94,6 +99,8 @@ pub enum Action {
     /// One of several resources in the file on show.
     ShowItem(usize),
     ShowSystem(&'static SystemInfo),
+    /// Use `catalogs::choose`, which also remembers it.
+    ChooseRelease(String),
     SetOpenLibs(bool),
     SetClock(Option<i64>),
     SetFragment(Option<Rc<str>>),
@@ -120,6 +127,25 @@ impl Action {
     pub fn add_case(name: impl Into<String>, resource: impl Into<String>) -> Action {
         let (name, resource) = (name.into(), resource.into());
         Action::change(move |workspace| workspace.add_case(&name, resource))
+    }
+}
+
+impl Answer {
+    /// A file as it was on show.
+    pub fn text(&self, file: &str) -> Cow<'_, str> {
+        let bundled = self.shown.as_ref().ok().and_then(|it| it.bundled.as_ref());
+        text_on_show(&self.workspace, bundled, file)
+    }
+}
+
+fn text_on_show<'a>(
+    workspace: &'a Workspace,
+    bundled: Option<&'a BundledCheck>,
+    file: &str,
+) -> Cow<'a, str> {
+    match bundled.filter(|_| file == Workspace::SCRIPT) {
+        Some(check) => check.script.as_str().into(),
+        None => workspace.text(file),
     }
 }
 
@@ -167,8 +193,30 @@ impl State {
         let bundled = self.catalogs.bundled.as_ref().filter(|_| has_lookup);
         Question {
             bundled: bundled.map(|catalog| catalog.files.clone()),
+            catalog: bundled.map_or(String::new(), |catalog| catalog.name.clone()),
             ..self.question()
         }
+    }
+
+    /// Whether the verdict takes the lookup, and its bundled checks are still on their way.
+    pub fn awaits_checks(&self) -> bool {
+        let is_dump = self
+            .answer
+            .as_ref()
+            .is_some_and(|answer| match &answer.shown {
+                Ok(shown) => shown.has_more,
+                Err(_) => answer.is_provisional && answer.revision == self.revision,
+            });
+        let workspace = &self.workspace;
+        workspace.system().features.lookup
+            && (is_dump || workspace.needs_lookup())
+            && self.catalogs.are_coming(workspace)
+    }
+
+    /// A file as its editor shows it. In the place of a script, that may be Argo CD's own.
+    pub fn text(&self, file: &str) -> Cow<'_, str> {
+        let bundled = self.memory.bundled_in(&self.workspace);
+        text_on_show(&self.workspace, bundled, file)
     }
 
     /// The file that the explanation's spans are in. A check may ride on its resource.
@@ -192,6 +240,50 @@ impl State {
         let system = &self.workspace.settings.system;
         self.answer
             .take_if(|answer| answer.workspace.settings.system != *system);
+        self.settle_release();
+        self.hold_verdict();
+    }
+
+    /// Giving a new workspace its release is no change of the user's.
+    fn settle_release(&mut self) {
+        let catalogs = &self.catalogs;
+        let is_chosen = || catalogs.choice.as_deref().and_then(release_of).is_some();
+        if self.lacks_release && (catalogs.is_listed || is_chosen()) {
+            self.lacks_release = false;
+            if let Some(release) = catalogs.preferred() {
+                self.workspace.settings.argocd = Some(release.to_string());
+                self.revision += 1;
+            }
+        }
+        self.catalogs.follow(&self.workspace);
+    }
+
+    /// Until the lookup has answered, any verdict on show would be another check's.
+    fn hold_verdict(&mut self) {
+        let is_scripts = |answer: &Rc<Answer>| !answer.workspace.needs_lookup();
+        let is_outdated =
+            self.workspace.needs_lookup() && self.answer.as_ref().is_some_and(is_scripts);
+        if is_outdated || self.awaits_checks() {
+            self.answer = Some(Rc::new(Answer {
+                revision: self.revision,
+                workspace: self.workspace.clone(),
+                now: self.now(),
+                shown: Err(String::new()),
+                is_provisional: true,
+            }));
+        }
+    }
+
+    /// A bundled script stays on show while its resource is broken mid-edit.
+    fn show_bundled_of(&mut self, answer: &Answer) {
+        let workspace = &answer.workspace;
+        let shown = answer.shown.as_ref().ok();
+        let is_broken = shown.is_some_and(|shown| shown.report.subject.is_none())
+            && workspace.has_text(workspace.shown_resource());
+        if workspace.has_room_for_bundled() && !is_broken {
+            let check = shown.and_then(|shown| shown.bundled.clone());
+            self.memory.show_bundled(check);
+        }
     }
 
     fn paste(&mut self, event: Event) -> Effect {
@@ -219,7 +311,12 @@ impl State {
     /// Only a paste tells its effect.
     fn act(&mut self, action: Action) -> Effect {
         match action {
-            Action::Open { workspace, edited } => {
+            Action::Open {
+                workspace,
+                edited,
+                is_new,
+            } => {
+                self.lacks_release = is_new && workspace.settings.argocd.is_none();
                 self.memory =
                     Memory::new(EXAMPLES).following(&self.memory, &self.workspace, &workspace);
                 *self.change() = workspace;
@@ -241,9 +338,20 @@ impl State {
                 self.case = Some(id);
             }
             Action::ShowSystem(system) => self.change().show_system(system),
+            Action::ChooseRelease(choice) => {
+                // A catalogue of no release leaves the rules as they are.
+                let release = release_of(&choice).or(self.workspace.release().ok().flatten());
+                self.lacks_release &= release.is_none();
+                self.change().settings.argocd = release.map(|it| it.to_string());
+                self.catalogs.choice = Some(choice);
+            }
             Action::SetOpenLibs(open) => self.change().settings.open_libs = open,
             Action::SetClock(now) => self.change().settings.now = now,
-            Action::SetFragment(fragment) => self.fragment = fragment,
+            Action::SetFragment(fragment) => {
+                // The link must go on describing the workspace.
+                self.lacks_release &= fragment.is_none();
+                self.fragment = fragment;
+            }
             Action::ShowTab(tab) => self.tab = tab,
             Action::Catalogs(change) => change(&mut self.catalogs),
             Action::AnswerIsLate => {}
@@ -252,6 +360,7 @@ impl State {
                 // Two workers may both give verdicts, and the slower one's may be the older.
                 let shown = self.answer.as_ref();
                 if shown.is_none_or(|shown| shown.revision <= answer.revision) {
+                    self.show_bundled_of(&answer);
                     self.answer = Some(Rc::new(answer));
                     self.slow = false;
                 }

@@ -89,9 +89,16 @@ impl Store {
         let work_vanishes = is_saved && self.saver.current_key().is_some() && !opened.edited;
         self.saver.follow(&opened);
         let Opened {
-            workspace, edited, ..
+            workspace,
+            edited,
+            is_new,
+            ..
         } = opened;
-        self.dispatch(Action::Open { workspace, edited });
+        self.dispatch(Action::Open {
+            workspace,
+            edited,
+            is_new,
+        });
         self.dispatch(Action::SetUnsaved(None));
         if work_vanishes {
             let kept = "Your earlier work is kept under Workspaces.";

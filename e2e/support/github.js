@@ -42,13 +42,16 @@ function answers(releases) {
 
 /**
  * Sends all of a profile's requests for GitHub to a local server, for the length of the test `t`.
- * `requests` lists them. Set `refusal` to a status and headers to answer each with that.
+ * `requests` lists them. Set `refusal` to a status and headers to answer each with that, or
+ * `intercept` to a function from a path to such a refusal, to "hang", or to nothing.
  */
 export async function mockGitHub(t, context, releases) {
   const known = answers(releases);
-  const github = { requests: [], refusal: null };
+  const github = { requests: [], refusal: null, intercept: () => null };
   const server = createServer((request, response) => {
-    const { status, headers } = github.refusal ?? { status: known.has(request.url) ? 200 : 404 };
+    const refusal = github.refusal ?? github.intercept(request.url);
+    if (refusal === "hang") return;
+    const { status, headers } = refusal ?? { status: known.has(request.url) ? 200 : 404 };
     response.writeHead(status, {
       "access-control-allow-origin": "*",
       "access-control-expose-headers": "x-ratelimit-limit, x-ratelimit-remaining, x-ratelimit-reset",
@@ -65,7 +68,9 @@ export async function mockGitHub(t, context, releases) {
     const request = route.request();
     github.requests.push({ url: request.url(), method: request.method(), headers: await request.allHeaders() });
     const url = request.url().replace("https://", `http://127.0.0.1:${server.address().port}/`);
-    await route.fulfill({ response: await route.fetch({ url }) });
+    // One that hangs is cut off when the test ends.
+    const response = await route.fetch({ url, timeout: 0 }).catch(() => null);
+    if (response) await route.fulfill({ response });
   });
   return github;
 }

@@ -7,13 +7,21 @@ import sirv from "sirv";
 
 const SUB_PATH = "/tools/healthpad/";
 
-/** Serves a folder under a sub-path, on a free port. */
-export async function serve(folder = "dist") {
+export const AS_BUILT = null;
+const NO_CATALOGS = { "index.json": '{ "version": 1, "files": [] }' };
+
+/**
+ * Serves a folder under a sub-path, on a free port. `catalogs` has the texts of `catalogs/` by name. For dist/
+ * it lists nothing unless asked, so that no test depends on whether the build found an `argocd`.
+ */
+export async function serve(folder = "dist", catalogs = folder === "dist" ? NO_CATALOGS : AS_BUILT) {
   const files = sirv(folder, { dev: true });
   const server = createServer((request, response) => {
     if (!request.url.startsWith(SUB_PATH)) return response.writeHead(404).end();
     request.url = request.url.slice(SUB_PATH.length - 1);
-    files(request, response);
+    const name = catalogs && request.url.match(/^\/catalogs\/(.*)/)?.[1];
+    if (name) response.writeHead(name in catalogs ? 200 : 404).end(catalogs[name]);
+    else files(request, response);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {

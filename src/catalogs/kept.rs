@@ -5,8 +5,8 @@ use healthpad_ide::catalog::Catalog;
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 
-/// Holds the name of the catalogue in use.
-const IN_USE_KEY: &str = "healthpad-catalog-in-use";
+/// Holds the release or the catalogue that the user last chose.
+const CHOICE_KEY: &str = "healthpad-catalog-in-use";
 
 #[wasm_bindgen(raw_module = "glue/storage/catalogs")]
 extern "C" {
@@ -21,11 +21,8 @@ extern "C" {
 }
 
 /// Replaces any of the same name. Tells whether there was room.
-pub async fn add(catalog: &Catalog) -> bool {
-    match catalog.to_text() {
-        Ok(text) => keep(&catalog.name, &text).await.is_ok(),
-        Err(_) => false,
-    }
+pub async fn add(name: &str, text: &str) -> bool {
+    keep(name, text).await.is_ok()
 }
 
 pub async fn remove(name: &str) {
@@ -44,13 +41,13 @@ pub async fn all() -> Vec<Catalog> {
         .collect()
 }
 
-pub fn name_in_use() -> Option<String> {
-    window().local_storage().ok()??.get_item(IN_USE_KEY).ok()?
+pub fn last_choice() -> Option<String> {
+    window().local_storage().ok()??.get_item(CHOICE_KEY).ok()?
 }
 
-pub fn set_name_in_use(name: &str) {
+pub fn set_last_choice(choice: &str) {
     if let Ok(Some(storage)) = window().local_storage() {
-        // Without it, the next visit only starts with another catalogue.
-        let _ = storage.set_item(IN_USE_KEY, name);
+        // Without it, the next visit only starts with another release.
+        let _ = storage.set_item(CHOICE_KEY, choice);
     }
 }

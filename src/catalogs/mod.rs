@@ -1,113 +1,50 @@
-//! The catalogues at hand and a dropped tree of checks: what the state holds of them, and how they
-//! get there.
+//! The catalogues at hand and a dropped tree of checks: how they get into the state, and out of it.
 
+pub mod github;
 mod kept;
-mod network;
+mod shelf;
+mod site;
 
-use std::cell::RefCell;
+use std::pin::Pin;
 use std::rc::Rc;
 
 use healthpad_ide::Folder;
 use healthpad_ide::catalog::Catalog;
-use healthpad_ide::catalog::github::{self, Known};
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
+pub use self::kept::last_choice;
+pub use self::shelf::{Catalogs, Part, View, release_of};
+pub use self::site::*;
 use crate::state::{Action, State};
 use crate::store::Store;
 
-thread_local! {
-    static KNOWN: RefCell<Known> = RefCell::default();
-}
-
-#[derive(Clone, Default, PartialEq)]
-pub struct Catalogs {
-    pub loaded: Vec<Rc<Catalog>>,
-    /// The scripts of the catalogue that stands for Argo CD's bundled checks.
-    pub bundled: Option<Rc<Catalog>>,
-    /// The user's own checks, which are neither stored nor used in lookups.
-    pub tree: Option<Rc<Catalog>>,
-    /// The files that the site offers and that are not loaded yet.
-    pub hosted: Vec<String>,
-    /// What the dialog shows, while it is open.
-    pub view: Option<View>,
-    /// What is being fetched, with the files done and to do.
-    pub loading: Option<(usize, usize)>,
-    /// Why the last attempt to load failed.
-    pub problem: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum View {
-    Catalog,
-    Tree,
-    Upgrade,
-    Add,
-}
-
-impl Catalogs {
-    /// The whole of the catalogue whose scripts are `bundled`.
-    pub fn in_use(&self) -> Option<&Rc<Catalog>> {
-        self.named(&self.bundled.as_ref()?.name)
-    }
-
-    pub fn named(&self, name: &str) -> Option<&Rc<Catalog>> {
-        self.loaded.iter().find(|catalog| catalog.name == name)
-    }
-
-    fn put(&mut self, catalog: Catalog) {
-        let name = catalog.name.clone();
-        self.loaded.retain(|other| other.name != name);
-        self.loaded.push(Rc::new(catalog));
-        self.loaded.sort_by_cached_key(|catalog| catalog.release());
-        if self
-            .bundled
-            .as_ref()
-            .is_none_or(|bundled| bundled.name == name)
-        {
-            self.choose(&name);
-        }
-    }
-
-    /// Falls back on the newest.
-    fn choose(&mut self, name: &str) {
-        let chosen = self.named(name).or(self.loaded.last());
-        self.bundled = chosen.map(|catalog| Rc::new(catalog.scripts()));
-    }
-}
+/// A catalogue's text that is on its way, or why it did not come.
+type Text<'a> = Pin<Box<dyn Future<Output = Result<String, String>> + 'a>>;
 
 fn change(store: &Store, change: impl FnOnce(&mut Catalogs) + 'static) {
     store.dispatch(Action::Catalogs(Box::new(change)));
 }
 
-/// Loads the catalogues from storage and from the site, once the first verdict is on show.
+/// Once the first verdict is on show, finds the catalogues in storage and on the site, and fetches
+/// the scripts of the workspace's release.
 #[hook]
 pub fn use_catalogs(state: &State, store: &Store) {
-    let store = store.clone();
-    use_effect_with(state.answer.is_some(), |&has_verdict| {
-        if has_verdict {
-            spawn_local(restore(store));
+    let catalogs = &state.catalogs;
+    let wanted = Vec::from_iter(catalogs.name_in(&state.workspace));
+    let wanted = if catalogs.is_listed { wanted } else { vec![] };
+    use_fetching(catalogs, store, wanted, Part::Scripts);
+    let (store, is_asked) = (store.clone(), use_mut_ref(|| false));
+    use_effect_with(state.answer.is_some(), move |&has_verdict| {
+        if has_verdict && !is_asked.replace(true) {
+            spawn_local(async move {
+                for catalog in kept::all().await {
+                    put_kept(&store, Rc::new(catalog));
+                }
+                site::list(&store).await;
+            });
         }
     });
-}
-
-async fn restore(store: Store) {
-    let (kept, name) = (kept::all().await, kept::name_in_use().unwrap_or_default());
-    change(&store, move |catalogs| {
-        kept.into_iter().for_each(|catalog| catalogs.put(catalog));
-        catalogs.choose(&name);
-    });
-    let files = network::hosted_files().await.unwrap_or_else(|problem| {
-        change(&store, |catalogs| catalogs.problem = Some(problem));
-        Vec::new()
-    });
-    let first = files.first().cloned();
-    change(&store, |catalogs| catalogs.hosted = files);
-    if let Some(file) = first
-        && let Some(catalog) = load(&store, hosted(&store, file)).await
-    {
-        keep(&store, catalog).await;
-    }
 }
 
 /// Opens the dialog on a view, or closes it.
@@ -115,17 +52,21 @@ pub fn show(store: &Store, view: Option<View>) {
     change(store, move |catalogs| catalogs.view = view);
 }
 
-pub fn choose(store: &Store, name: String) {
-    kept::set_name_in_use(&name);
-    change(store, move |catalogs| catalogs.choose(&name));
+/// Takes a release or a catalogue's name, for the open workspace and for new ones.
+pub fn choose(store: &Store, choice: impl ToString) {
+    let choice = choice.to_string();
+    kept::set_last_choice(&choice);
+    store.dispatch(Action::ChooseRelease(choice));
 }
 
 pub fn remove(store: &Store, name: String) {
     let forgotten = name.clone();
     spawn_local(async move { kept::remove(&forgotten).await });
+    github::forget_downloads();
     change(store, move |catalogs| {
         catalogs.loaded.retain(|catalog| catalog.name != name);
-        catalogs.choose("");
+        catalogs.scripts.retain(|catalog| catalog.name != name);
+        catalogs.kept.retain(|other| *other != name);
     });
 }
 
@@ -144,70 +85,25 @@ pub fn open_tree(store: &Store, files: Folder) {
 /// Adds the catalogue in a file that the user gave.
 pub fn open_file(store: &Store, file: gloo::file::File) {
     show(store, Some(View::Add));
-    add(store, async move {
+    let reading = async move {
         let refused =
             |cause: &dyn std::fmt::Display| format!("`{}` was not opened. {cause}", file.name());
         Catalog::check_size(file.size().try_into().unwrap_or(usize::MAX))
             .map_err(|error| refused(&error))?;
         let text = gloo::file::futures::read_as_text(&file).await;
-        Catalog::parse(&text.map_err(|error| refused(&error))?).map_err(|error| refused(&error))
-    });
-}
-
-pub fn open_hosted(store: &Store, file: String) {
-    let owned = store.clone();
-    add(store, async move { hosted(&owned, file).await });
-}
-
-/// Only ever on the user's click.
-pub fn download(store: &Store, catalogs: &Catalogs, version: String) {
-    let (client, mut known) = (client(store), KNOWN.take());
-    catalogs
-        .loaded
-        .iter()
-        .for_each(|catalog| known.learn(catalog));
-    add(store, async move {
-        let result = github::download(&client, &version, &mut known).await;
-        KNOWN.set(known);
-        result.map_err(|cause| format!("Nothing was loaded. {cause}"))
-    });
-}
-
-/// The catalogue's files with all of one check's among them. None if some cannot be fetched.
-pub async fn complete(store: &Store, catalog: &Catalog, check: &str) -> Option<Folder> {
-    let paths = catalog.unfetched(check);
-    if paths.is_empty() {
-        return Some(catalog.files.clone());
-    }
-    let fetching = async {
-        let mut known = Known::default();
-        let fetched = github::fetch(&client(store), catalog.clone(), &paths, &mut known).await;
-        fetched.map_err(|cause| format!("The fixtures of `{check}` were not loaded. {cause}"))
+        let text = text.map_err(|error| refused(&error))?;
+        Catalog::parse(&text).map_err(|error| refused(&error))?;
+        Ok(text)
     };
-    let catalog = load(store, fetching).await?;
-    let files = catalog.files.clone();
-    keep(store, catalog).await;
-    Some(files)
+    add(store, Box::pin(reading));
 }
 
-async fn hosted(store: &Store, file: String) -> Result<Catalog, String> {
-    let catalog = network::hosted(&file).await;
-    let catalog =
-        catalog.map_err(|cause| format!("This site's `{file}` was not loaded. {cause}"))?;
-    change(store, move |catalogs| {
-        catalogs.hosted.retain(|other| *other != file)
-    });
-    Ok(catalog)
-}
-
-/// Puts a catalogue to use and on show, if it loads.
-fn add(store: &Store, loading: impl Future<Output = Result<Catalog, String>> + 'static) {
+/// Puts a catalogue to use and on show, if its text comes.
+fn add(store: &Store, text: Text<'static>) {
     let store = store.clone();
     spawn_local(async move {
-        if let Some(catalog) = load(&store, loading).await {
-            let name = catalog.name.clone();
-            keep(&store, catalog).await;
-            choose(&store, name);
+        if let Some(catalog) = load(&store, text).await {
+            choose(&store, &catalog.name);
             change(&store, |catalogs| {
                 catalogs.view = catalogs.view.and(Some(View::Catalog))
             });
@@ -216,39 +112,35 @@ fn add(store: &Store, loading: impl Future<Output = Result<Catalog, String>> + '
 }
 
 /// Shows that something is loading, and then why it failed. A failure changes no catalogue.
-async fn load(
-    store: &Store,
-    loading: impl Future<Output = Result<Catalog, String>>,
-) -> Option<Catalog> {
+async fn load(store: &Store, text: Text<'_>) -> Option<Rc<Catalog>> {
     change(store, |catalogs| {
         (catalogs.loading, catalogs.problem) = (Some((0, 0)), None)
     });
-    let result = loading.await;
+    let result = async { keep(store, &text.await?).await }.await;
     let problem = result.as_ref().err().cloned();
     change(store, |catalogs| {
-        (catalogs.loading, catalogs.problem) = (None, problem)
+        catalogs.loading = None;
+        catalogs.problem = problem.or(catalogs.problem.take());
     });
     result.ok()
 }
 
-async fn keep(store: &Store, catalog: Catalog) {
-    let problem = (!kept::add(&catalog).await).then(|| {
-        format!(
+async fn keep(store: &Store, text: &str) -> Result<Rc<Catalog>, String> {
+    let catalog = Rc::new(Catalog::parse(text).map_err(|error| error.to_string())?);
+    if !kept::add(&catalog.name, text).await {
+        let problem = format!(
             "This browser's storage is full or blocked, so `{}` lasts only until you leave.",
             catalog.name
-        )
-    });
-    change(store, |catalogs| {
-        catalogs.put(catalog);
-        catalogs.problem = problem;
-    });
+        );
+        change(store, |catalogs| catalogs.problem = Some(problem));
+    }
+    put_kept(store, catalog.clone());
+    Ok(catalog)
 }
 
-fn client(store: &Store) -> network::GitHub {
-    let store = store.clone();
-    let on_progress =
-        move |progress| change(&store, move |catalogs| catalogs.loading = Some(progress));
-    network::GitHub {
-        on_progress: on_progress.into(),
-    }
+fn put_kept(store: &Store, catalog: Rc<Catalog>) {
+    change(store, |catalogs| {
+        catalogs.kept.push(catalog.name.clone());
+        catalogs.put(catalog, Part::Whole);
+    });
 }

@@ -28,7 +28,7 @@ extern "C" {
     pub fn open(this: &CodeMirror, workspace: u32, file: &str, text: &str);
 
     #[wasm_bindgen(method, js_class = Editor)]
-    pub fn replace(this: &CodeMirror, text: &str);
+    pub fn replace(this: &CodeMirror, text: &str, stand_in_at: Option<usize>);
 
     #[wasm_bindgen(method, js_class = Editor)]
     pub fn text(this: &CodeMirror) -> String;

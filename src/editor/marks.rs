@@ -98,7 +98,7 @@ pub fn use_marks(file: &str, layer: &'static str, marks: Option<Vec<Mark>>) {
     let bytes = state.workspace.files.get(file).cloned();
     use_effect_with((document, bytes, marks), move |((file, _), _, marks)| {
         if let Some(marks) = marks {
-            let placed = (!marks.is_empty()).then(|| place(marks, &state.workspace.text(file)));
+            let placed = (!marks.is_empty()).then(|| place(marks, &state.text(file)));
             registry::set_layer(file, layer, placed);
         }
     });

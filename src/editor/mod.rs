@@ -17,6 +17,7 @@ use yew::prelude::*;
 
 use self::binding::{Ask, CodeMirror, OnEdit};
 pub use self::marks::{Look, Mark, use_marks};
+use self::positions::Positions;
 pub use self::registry::{edit, reveal};
 use crate::judging;
 use crate::state::Action;
@@ -37,7 +38,8 @@ pub struct Props {
     pub is_check: bool,
 }
 
-/// The editor leads and the state follows, except when `opened` or `replaced` counts up.
+/// The editor leads and the state follows, except when `opened` or `replaced` counts up, or
+/// another bundled script is on show.
 #[component]
 pub fn Editor(props: &Props) -> Html {
     let state = use_app_state();
@@ -52,6 +54,7 @@ pub fn Editor(props: &Props) -> Html {
             move || {
                 let (file, state) = latest.borrow().clone();
                 let mut workspace = state.workspace.clone();
+                workspace.settings.open_libs |= state.memory.bundled_in(&workspace).is_some();
                 // Writing help takes any Lua for the health script, but an action has no open libraries.
                 workspace.settings.open_libs &= !file.starts_with("actions/");
                 workspace
@@ -70,14 +73,25 @@ pub fn Editor(props: &Props) -> Html {
     use_effect_with((props.file.clone(), state.opened), {
         let (editor, state) = (view.editor.clone(), state.clone());
         move |(file, opened): &(String, u32)| {
-            editor.open(*opened, file, &state.workspace.text(file));
+            editor.open(*opened, file, &state.text(file));
             registry::add(file, &editor);
             move || registry::remove(&editor)
         }
     });
-    use_effect_with(state.replaced, {
+    let is_vacant = props.file == Workspace::SCRIPT && state.workspace.has_room_for_bundled();
+    let bundled = is_vacant.then(|| state.text(&props.file).into_owned());
+    use_effect_with((state.replaced, bundled), {
         let (editor, file) = (view.editor.clone(), props.file.clone());
-        move |_| editor.replace(&state.workspace.text(&file))
+        move |_| {
+            let text = state.text(&file);
+            // A bundled script is long, and opens on the line that decided.
+            let why = state
+                .report()
+                .and_then(|report| report.explanation.as_ref());
+            let decided = why.and_then(|why| why.decided.clone()).unwrap_or_default();
+            let at = is_vacant.then(|| Positions::of(&text).at(decided.start.min(text.len())));
+            editor.replace(&text, at)
+        }
     });
 
     Html::VRef(view.parent.clone().into())

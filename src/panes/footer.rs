@@ -1,3 +1,4 @@
+use healthpad_ide::releases;
 use yew::prelude::*;
 
 use super::offline::Offline;
@@ -6,7 +7,12 @@ use crate::store::use_app_state;
 
 #[component]
 pub fn Footer() -> Html {
-    let (release, detail) = use_app_state().workspace.system().mirrors;
+    let state = use_app_state();
+    let system = state.workspace.system();
+    let (release, detail) = match state.workspace.release() {
+        Ok(Some(it)) if it != releases::DEFAULT => (format!("{} {it}", system.name), ""),
+        _ => (system.mirrors.0.into(), system.mirrors.1),
+    };
     html! {
         <footer>
             <p>

@@ -13,20 +13,25 @@ const ABOUT_LIBRARIES: &str = "Mirrors useOpenLibs in argocd-cm. \
 
 #[component]
 pub fn ScriptPane() -> Html {
-    let state = use_app_state();
+    let (state, store) = (use_app_state(), use_store());
     let open_libs = state.workspace.settings.open_libs;
-    let onchange = use_store().on(move |_| Action::SetOpenLibs(!open_libs));
+    let onchange = store.on(move |_| Action::SetOpenLibs(!open_libs));
+    // A bundled script always has the libraries, and formatting it would only make it a copy.
+    let is_own = state.memory.bundled_in(&state.workspace).is_none();
     let tools = html! {
         <>
-            <label class="switch" title={ABOUT_LIBRARIES}>
-                <input type="checkbox" role="switch" checked={open_libs} {onchange} />
-                <span>{ "Open libraries " }<code class="muted wide-only">{ "useOpenLibs" }</code></span>
-            </label>
+            if is_own {
+                <label class="switch" title={ABOUT_LIBRARIES}>
+                    <input type="checkbox" role="switch" checked={open_libs} {onchange} />
+                    <span>{ "Open libraries " }<code class="muted wide-only">{ "useOpenLibs" }</code></span>
+                </label>
+            }
             <super::starter::StarterButton />
+            if is_own { <super::format::FormatButton /> }
         </>
     };
     let system = state.workspace.system();
-    let tools = html! { if system.runs_lua() { { tools }<super::format::FormatButton /> } };
+    let tools = html! { if system.runs_lua() { { tools } } };
     let (title, language) = match system.runs_lua() {
         true => ("Script", "lua"),
         false => ("Check", "yaml"),
@@ -41,6 +46,7 @@ pub fn ScriptPane() -> Html {
     );
     html! {
         <FilePane {title} {about} {file} lead={html! { <SystemSwitch /> }} {tools}>
+            { super::catalog::script_note(&state, &store) }
             { for [content] }
         </FilePane>
     }

@@ -18,10 +18,15 @@ pub fn TitleBar() -> Html {
         store.open(Opened::fresh(workspace));
     };
     let subject = system.check.as_ref().map_or("resource", |_| "health check");
+    let tagline = match system.features.releases {
+        [] => format!("{}'s verdict on your {subject}, as you type", system.name),
+        _ => format!("judges your {subject}"),
+    };
     html! {
         <header class="title-bar">
             <h1><img src="icon.svg" alt="" width="26" height="26" />{ "healthpad" }</h1>
-            <p class="tagline wide-only">{ system.name }{ "'s verdict on your " }{ subject }{ ", as you type" }</p>
+            if !system.features.releases.is_empty() { <super::catalog::ReleasePicker label="Release" /> }
+            <p class="tagline wide-only">{ tagline }</p>
             <nav aria-label="Workspace">
                 <button class="button" title="Start with empty panes" onclick={start_empty}>
                     { icon::draw(icon::PLUS) }<span class="wide-only">{ "New" }</span>

@@ -150,7 +150,7 @@ fn of_verdict(verdict: &Verdict, report: &Report, system: &SystemInfo) -> Card {
 
 fn of_error(error: &ScriptError, state: &State, store: &Store) -> Card {
     let file = state.workspace.check_file();
-    let span = Mark::of_error(error, &state.workspace.text(file)).map(|mark| mark.span);
+    let span = Mark::of_error(error, &state.text(file)).map(|mark| mark.span);
     let origin = html! {
         <>
             { "The script failed" }
@@ -223,7 +223,7 @@ fn use_error_marks(state: &State, file: &str) {
     let marks = state.current_report().map(|report| {
         let own = match &report.outcome {
             Outcome::ScriptError(error) if file == state.workspace.check_file() => {
-                Mark::of_error(error, &state.workspace.text(file))
+                Mark::of_error(error, &state.text(file))
             }
             Outcome::Refused(cause) if cause.file == file => Mark::of(cause),
             _ => None,

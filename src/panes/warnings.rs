@@ -20,7 +20,6 @@ pub fn Warnings() -> Html {
             <super::lint::LintWarning />
             <super::example_remnant::ExampleRemnant />
             <super::cases::CaseFailure />
-            if has_lookup { <super::catalog::BundledCheckOffer /> }
             <ResourceWarning />
             <super::systems::Disagreement />
             <super::trace::TraceWarning />

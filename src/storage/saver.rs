@@ -19,6 +19,8 @@ pub enum Kept {
 pub struct Opened {
     pub workspace: Workspace,
     pub edited: bool,
+    /// Whether it takes the release that new workspaces open on, if it names none.
+    pub is_new: bool,
     slot: Option<Slot>,
 }
 
@@ -40,12 +42,21 @@ pub struct Saver {
 }
 
 impl Opened {
-    /// An example, a link or an empty page. It joins the saved ones once it is edited.
+    /// An example, a folder or an empty page. It joins the saved ones once it is edited.
     pub fn fresh(workspace: Workspace) -> Opened {
         Opened {
             workspace,
             edited: false,
+            is_new: true,
             slot: None,
+        }
+    }
+
+    /// The same for a link, which means what it meant to its sender.
+    pub fn linked(workspace: Workspace) -> Opened {
+        Opened {
+            is_new: false,
+            ..Opened::fresh(workspace)
         }
     }
 
@@ -53,7 +64,7 @@ impl Opened {
     pub fn own(workspace: Workspace) -> Opened {
         Opened {
             edited: true,
-            ..Opened::fresh(workspace)
+            ..Opened::linked(workspace)
         }
     }
 
@@ -67,6 +78,7 @@ impl Opened {
         Ok(Opened {
             workspace,
             edited: true,
+            is_new: false,
             slot: Some(slot),
         })
     }
@@ -88,7 +100,7 @@ impl Saver {
             Some(key) => Opened::saved(&key, &tab.record).ok(),
             None => Some(Opened {
                 edited: tab.edited,
-                ..Opened::fresh(tab.record.workspace().ok()?)
+                ..Opened::linked(tab.record.workspace().ok()?)
             }),
         });
         resumed.or_else(|| {
@@ -117,6 +129,7 @@ impl Saver {
         Opened {
             workspace,
             edited,
+            is_new: false,
             slot: self.slot.borrow().clone(),
         }
     }

@@ -9,6 +9,8 @@ jobs::serve! {
     jobs::cases::RunCases,
     jobs::cases::Share,
     jobs::catalog::CompareCatalogs,
+    jobs::catalog::Download,
+    jobs::catalog::ListChecks,
     jobs::catalog::OpenCheck,
     jobs::catalog::TestChecks,
     jobs::config::ExportCheck,

@@ -1,5 +1,5 @@
 // The editor as Rust sees it: src/editor/binding.rs declares the same class.
-import { historyField, isolateHistory } from "@codemirror/commands";
+import { historyField, isolateHistory, undo } from "@codemirror/commands";
 import { EditorState, type Extension, type Text } from "@codemirror/state";
 import { EditorView, placeholder } from "@codemirror/view";
 import { assist, type Ask } from "./assist";
@@ -17,6 +17,8 @@ export class Editor {
   /** CodeMirror keeps lines, not their ends. An edited file gets its own kind back. */
   private lineEnd = "\n";
   private replacing = false;
+  /** Whether the newest step only put in a text that is not the user's. */
+  private standsIn = false;
   private shown?: { workspace: number; file: string };
   /** The text of the paste that is under way. */
   private clipboard = "";
@@ -55,7 +57,7 @@ export class Editor {
         const edit = transactions.filter(({ docChanged }) => docChanged).at(-1);
         const isChanged = edit?.isUserEvent("input.paste") && `${this.lineEnd}${this.clipboard}`.includes("\r");
         const pasted = isChanged ? this.clipboard : undefined;
-        if (edit) this.clipboard = "";
+        if (edit) [this.clipboard, this.standsIn] = ["", false];
         if (!edit || this.replacing || onEdit(this.text(edit.newDoc), pasted)) view.update(transactions);
       },
     });
@@ -70,25 +72,33 @@ export class Editor {
     const earlier = left.files.get(file);
     const history = earlier ? historyField.init(() => earlier.history) : [];
     this.lineEnd = lineEndOf(text);
+    this.standsIn = false;
     this.undrawn.clear();
     this.view.setState(EditorState.create({ doc: earlier?.doc ?? text, extensions: [this.extensions, history] }));
     if (earlier) this.replace(text);
     this.view.scrollDOM.scrollTo(0, 0);
   }
 
-  /** Replaces the text in a step that can be undone. */
-  replace(text: string): void {
+  /**
+   * Replaces the text in a step that can be undone. `standInAt` is where to show a text that only stands in
+   * for the user's. Several of those in a row take one step.
+   */
+  replace(text: string, standInAt?: number): void {
     this.lineEnd = lineEndOf(text);
     const insert = this.view.state.toText(text);
     if (insert.eq(this.view.state.doc)) return;
     this.replacing = true;
+    if (this.standsIn) undo(this.view);
+    const anchor = Math.min(standInAt ?? 0, insert.length);
+    const lineStart = insert.lineAt(anchor).from;
     this.view.dispatch({
       changes: { from: 0, to: this.view.state.doc.length, insert },
-      selection: { anchor: 0 },
-      scrollIntoView: true,
+      selection: { anchor: lineStart },
+      effects: EditorView.scrollIntoView(lineStart, { y: lineStart > 0 ? "center" : "nearest" }),
       annotations: isolateHistory.of("full"),
     });
     this.replacing = false;
+    this.standsIn = standInAt !== undefined;
   }
 
   text(doc: Text = this.view.state.doc): string {

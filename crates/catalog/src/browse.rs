@@ -6,11 +6,12 @@ use healthpad_argo as argo;
 use healthpad_check::Files;
 use healthpad_document::Workspace;
 use healthpad_manifest::Identity;
+use serde::{Deserialize, Serialize};
 
 use crate::Catalog;
 
 /// One check's folder.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
     pub folder: String,
     /// The last two parts of the folder. In either, `_` stands for any text.
@@ -53,7 +54,8 @@ impl Catalog {
             .find(|check| check.contains('/'));
         let root = root.and_then(|check| Path::new(check).ancestors().nth(2));
         let root = root.unwrap_or(Path::new(""));
-        let script = argo::script_for(&self.files, root, resource, argo::releases::DEFAULT)?;
+        let release = argo::releases::or_default(argo::releases::parse(&self.name).ok());
+        let script = argo::script_for(&self.files, root, resource, release)?;
         Some(script.parent()?.to_string_lossy().replace('\\', "/"))
     }
 
@@ -87,10 +89,36 @@ impl Catalog {
 }
 
 impl Entry {
-    /// Whether every word of a search is in the folder's path or an action's name, in any case.
+    /// Whether every word of a search is in the folder's path or an action's name, in any case. A
+    /// kind may be written as in a manifest, in argocd-cm or for `kubectl`.
     pub fn answers(&self, search: &str) -> bool {
-        let text = format!("{} {}", self.folder, self.actions.join(" ")).to_lowercase();
-        let search = search.to_lowercase();
-        search.split([' ', '/']).all(|word| text.contains(word))
+        let text = format!("{} {}", self.folder, self.actions.join(" ")).to_ascii_lowercase();
+        let search = search.to_ascii_lowercase();
+        let words = search.split([' ', '/', '_', '*', '"']);
+        let mut words = words.filter(|word| !is_filler(word));
+        let is_group = |word: &str| word.contains('.') && fits(&self.group, word);
+        let has_group = words.clone().any(is_group);
+        let is_kind = |word: &str| {
+            let stems = ["", "s", "es", "ies"].map(|ending| word.strip_suffix(ending));
+            let mut stems = stems.into_iter().flatten();
+            stems.any(|stem| (stem == word || stem.len() > 2) && text.contains(stem))
+                || has_group && fits(&self.kind, word)
+        };
+        // The name of a CRD, such as `certificates.cert-manager.io`.
+        let is_both = |(kind, group): (&str, &str)| is_kind(kind) && is_group(group);
+        words.all(|word| {
+            is_kind(word) || is_group(word) || word.split_once('.').is_some_and(is_both)
+        })
     }
+}
+
+/// A key such as `kind:`, or an API version such as `v1beta1`.
+fn is_filler(word: &str) -> bool {
+    word.ends_with(':') || matches!(word.as_bytes(), [] | [b'v', b'0'..=b'9', ..])
+}
+
+/// Whether a folder's name, in which `_` is any text, may stand for a word.
+fn fits(name: &str, word: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name == word || name.contains('_') && name.split('_').all(|piece| word.contains(piece))
 }

@@ -1,15 +1,16 @@
-//! Loads a catalogue from Argo CD's repository on GitHub, through a [`Client`] that the caller gives.
+//! Loads a catalogue from Argo CD's repository on GitHub, without touching the network.
+//!
+//! Each function takes the [`Answers`] so far, and either finishes or names the requests that it
+//! lacks. The caller sends those, and calls again.
 //!
 //! GitHub's archives refuse cross-origin requests, so the API lists the files and each is fetched
 //! by itself. The API allows 60 requests an hour, of which this takes three.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
-use std::future::Future;
+use std::collections::{BTreeMap, VecDeque};
 
-use futures_util::stream::{self, StreamExt};
 use healthpad_document::{Folder, FolderError, MAX_FILES, MAX_UNPACKED_BYTES, is_plain_path};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{BUNDLED_FOLDER, Catalog, Upstream, is_git_id, is_script};
 
@@ -17,144 +18,132 @@ pub const API_HOST: &str = "api.github.com";
 pub const FILE_HOST: &str = "raw.githubusercontent.com";
 pub const REPOSITORY: &str = "argoproj/argo-cd";
 
-/// How many files are under way at once. Requests to the API go one by one, as GitHub asks.
-const AT_ONCE: usize = 4;
-
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
     .remove(b'.')
     .remove(b'-')
     .remove(b'_');
 
-/// Sends GET requests without credentials, and follows redirects.
-pub trait Client {
-    /// The error is the browser's, for a request that got no answer.
-    fn get(&self, url: &str, accept: &str) -> impl Future<Output = Result<Response, String>>;
-
-    /// In Unix seconds.
-    fn now(&self) -> i64;
-
-    fn report_progress(&self, done: usize, of: usize);
+/// A GET request, to be sent without credentials.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Request {
+    pub url: String,
+    pub accept: &'static str,
+    /// Names an answer that never changes, which can be kept for any later download.
+    pub key: Option<String>,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Response {
-    pub status: u16,
-    /// By their names in lower case.
-    pub headers: BTreeMap<String, String>,
-    pub body: String,
+#[derive(Clone, Debug, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Reply {
+    Answered {
+        status: u16,
+        /// By their names in lower case.
+        headers: BTreeMap<String, String>,
+        body: String,
+    },
+    /// The host answered, but not so that a page of another site may read it.
+    Withheld,
+    Unanswered {
+        cause: String,
+    },
 }
 
-/// The texts of files by git's id for them, so that none is fetched twice: not for a second
-/// version, and not after a failure.
 #[derive(Debug, Default)]
-pub struct Known(HashMap<String, String>);
+pub struct Answers {
+    pub by_url: BTreeMap<String, Reply>,
+    /// In Unix seconds.
+    pub now: i64,
+}
 
-impl Known {
-    pub fn learn(&mut self, catalog: &Catalog) {
-        let Some(upstream) = &catalog.upstream else {
-            return;
-        };
-        for (path, bytes) in catalog.files.below("") {
-            if let Some(id) = upstream.blobs.get(path) {
-                self.0
-                    .insert(id.clone(), String::from_utf8_lossy(bytes).into());
-            }
-        }
+#[derive(Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// They can be sent in any order.
+    Lacks(Vec<Request>),
+    /// A sentence on why.
+    Failed(String),
+}
+
+impl From<String> for Stop {
+    fn from(cause: String) -> Stop {
+        Stop::Failed(cause)
     }
 }
 
-/// The scripts and the licence of a release, a branch or a commit. The error says why not.
-pub async fn download(
-    client: &impl Client,
-    version: &str,
-    known: &mut Known,
-) -> Result<Catalog, String> {
+/// The scripts and the licence of a release, a branch or a commit.
+pub fn download(answers: &Answers, version: &str) -> Result<Catalog, Stop> {
     let version = revision(version)?;
-    let commit = commit_of(client, &version).await?;
-    let upstream = list(client, commit).await?;
+    let upstream = list(answers, commit_of(answers, &version)?)?;
     let license = format!(
         "https://{FILE_HOST}/{REPOSITORY}/{}/LICENSE",
         upstream.commit
     );
-    let license = body(client, client.get(&license, "*/*").await, FILE_HOST)?;
+    let license = answers.body(lasting(license, "*/*"))?.to_owned();
 
     // A branch moves on, so its name alone would not tell two downloads apart.
-    let name = match is_release(&version) {
+    let name = match is_release(&version) && version.matches('.').count() > 1 {
         true => version,
         false => format!("{version} at {}", &upstream.commit[..7]),
     };
-    let scripts: Vec<_> = upstream
-        .blobs
-        .keys()
-        .filter(|path| is_script(path))
-        .cloned()
-        .collect();
+    let scripts = upstream.blobs.keys().filter(|path| is_script(path));
+    let scripts: Vec<_> = scripts.cloned().collect();
     let catalog = Catalog {
         upstream: Some(upstream),
         ..Catalog::new(&name, license, Folder::default())
     };
-    fetch(client, catalog, &scripts, known).await
+    fetch(answers, catalog, &scripts)
 }
 
 /// The catalogue with these files added. [`Catalog::unfetched`] tells which a check lacks.
-pub async fn fetch(
-    client: &impl Client,
-    mut catalog: Catalog,
-    paths: &[String],
-    known: &mut Known,
-) -> Result<Catalog, String> {
+pub fn fetch(answers: &Answers, mut catalog: Catalog, paths: &[String]) -> Result<Catalog, Stop> {
     let Some(Upstream { commit, blobs }) = &catalog.upstream else {
         return Ok(catalog);
     };
-    let files: Vec<_> = paths
-        .iter()
-        .filter_map(|path| Some((blobs.get(path)?, path)))
-        .collect();
-    let unknown = files
-        .iter()
-        .copied()
-        .filter(|(id, _)| !known.0.contains_key(*id));
-    let unknown: BTreeMap<_, _> = unknown.collect();
-
-    let get = async |(id, path): (&String, &String)| {
-        let path = utf8_percent_encode(path, ESCAPED);
-        let url = format!("https://{FILE_HOST}/{REPOSITORY}/{commit}/{BUNDLED_FOLDER}/{path}");
-        Ok::<_, String>((
-            id.clone(),
-            body(client, client.get(&url, "*/*").await, FILE_HOST)?,
-        ))
-    };
-    let total = unknown.len();
-    let mut answers = stream::iter(unknown)
-        .map(get)
-        .buffer_unordered(AT_ONCE)
-        .enumerate();
-    while let Some((index, answer)) = answers.next().await {
-        let (id, text) = answer?;
-        known.0.insert(id, text);
-        client.report_progress(index + 1, total);
+    // Files with the same text have the same id, and take one request.
+    let mut alike = BTreeMap::<_, Vec<_>>::new();
+    for (path, id) in paths.iter().filter_map(|path| blobs.get_key_value(path)) {
+        alike.entry(id).or_default().push(path);
     }
-    drop(answers);
-    for (id, path) in files {
-        catalog
-            .files
-            .add(path, known.0[id].as_bytes())
-            .map_err(|error| error.to_string())?;
+    let mut lacking = Vec::new();
+    for (id, paths) in alike {
+        let path = utf8_percent_encode(paths[0], ESCAPED);
+        let request = Request {
+            url: format!("https://{FILE_HOST}/{REPOSITORY}/{commit}/{BUNDLED_FOLDER}/{path}"),
+            accept: "*/*",
+            key: is_git_id(id).then(|| id.clone()),
+        };
+        match answers.body(request) {
+            Ok(text) => paths
+                .iter()
+                .try_for_each(|path| catalog.files.add(path, text.as_bytes()))
+                .map_err(|error| error.to_string())?,
+            Err(Stop::Lacks(request)) => lacking.extend(request),
+            Err(failure) => return Err(failure),
+        }
     }
-    Ok(catalog)
+    match lacking.is_empty() {
+        true => Ok(catalog),
+        false => Err(Stop::Lacks(lacking)),
+    }
 }
 
-/// Takes `3.4.3`, and `v3.4.3+1801122` as `argocd version` prints it, for the tag `v3.4.3`.
+/// Takes a name of git's, a release without its `v`, or what `argocd version` prints. Of a client's
+/// and a server's version, the server's counts.
 fn revision(typed: &str) -> Result<String, String> {
-    let typed = typed.trim().trim_start_matches("argocd:").trim_start();
-    let name = typed.split('+').next().unwrap_or_default();
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_');
-    if !name.starts_with(|c: char| c.is_ascii_alphanumeric()) || !name.chars().all(is_plain) {
-        return Err("A version looks like `v3.4.3`, `stable` or `master`.".into());
-    }
-    let tag = format!("v{name}");
-    Ok(if is_release(&tag) { tag } else { name.into() })
+    let is_plain = |name: &&str| {
+        let is_allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '-' | '_');
+        name.starts_with(|c: char| c.is_ascii_alphanumeric()) && name.chars().all(is_allowed)
+    };
+    let from_server = typed.find("server").map_or(typed, |at| &typed[at..]);
+    let words = from_server.split(|c: char| c.is_whitespace() || ":+\"'".contains(c));
+    let tags = words.filter(is_plain).map(|word| {
+        let number = word.strip_prefix("release-").unwrap_or(word);
+        format!("v{}", number.strip_prefix('v').unwrap_or(number))
+    });
+    let release = tags.into_iter().find(|tag| is_release(tag));
+    release
+        .or(Some(typed.trim()).filter(is_plain).map(String::from))
+        .ok_or_else(|| "A version looks like `v3.4.3`, `3.4`, `stable` or `master`.".into())
 }
 
 fn is_release(name: &str) -> bool {
@@ -163,18 +152,28 @@ fn is_release(name: &str) -> bool {
 }
 
 /// Fixtures are fetched later, and must come from the same commit as the scripts.
-async fn commit_of(client: &impl Client, version: &str) -> Result<String, String> {
-    let url = format!("https://{API_HOST}/repos/{REPOSITORY}/commits/{version}");
-    let answer = client.get(&url, "application/vnd.github.sha").await;
-    if answer
-        .as_ref()
-        .is_ok_and(|response| matches!(response.status, 404 | 422))
+fn commit_of(answers: &Answers, version: &str) -> Result<String, Stop> {
+    // A series has no tag, but a branch with its latest patch.
+    let name = match is_release(version) && version.matches('.').count() == 1 {
+        true => format!("release-{}", &version[1..]),
+        false => version.to_owned(),
+    };
+    let url = format!("https://{API_HOST}/repos/{REPOSITORY}/commits/{name}");
+    if let Some(Reply::Answered {
+        status: 404 | 422, ..
+    }) = answers.by_url.get(&url)
     {
         return Err(format!(
-            "Argo CD has no version `{version}`. A release has three numbers, as in `v3.4.3`."
-        ));
+            "Argo CD has no version `{version}`. One that is still in development is `master`."
+        )
+        .into());
     }
-    let commit = body(client, answer, API_HOST)?.trim().to_owned();
+    let request = Request {
+        url,
+        accept: "application/vnd.github.sha",
+        key: None,
+    };
+    let commit = answers.body(request)?.trim().to_owned();
     is_git_id(&commit).then_some(commit).ok_or_else(unexpected)
 }
 
@@ -193,19 +192,19 @@ struct Item {
     size: usize,
 }
 
-async fn list(client: &impl Client, commit: String) -> Result<Upstream, String> {
-    let top = listing(client, &commit, false).await?.tree;
+fn list(answers: &Answers, commit: String) -> Result<Upstream, Stop> {
+    let top = listing(answers, &commit, false)?.tree;
     let bundled = top.into_iter().find(|item| item.path == BUNDLED_FOLDER);
     let bundled = bundled.ok_or_else(|| format!("This version has no `{BUNDLED_FOLDER}`."))?;
 
     let (mut blobs, mut bytes) = (BTreeMap::new(), 0usize);
     let mut folders = VecDeque::from([(String::new(), bundled.sha)]);
     while let Some((prefix, id)) = folders.pop_front() {
-        let whole = listing(client, &id, true).await?;
+        let whole = listing(answers, &id, true)?;
         // GitHub's advice for a listing that is cut short is to take one level at a time.
         let by_level = whole.truncated;
         let found = if by_level {
-            listing(client, &id, false).await?
+            listing(answers, &id, false)?
         } else {
             whole
         };
@@ -221,64 +220,80 @@ async fn list(client: &impl Client, commit: String) -> Result<Upstream, String> 
             }
         }
         if blobs.len() + folders.len() > MAX_FILES {
-            return Err(FolderError::TooManyFiles.to_string());
+            return Err(FolderError::TooManyFiles.to_string().into());
         } else if bytes > MAX_UNPACKED_BYTES {
-            return Err(FolderError::TooLarge.to_string());
+            return Err(FolderError::TooLarge.to_string().into());
         }
     }
     Ok(Upstream { commit, blobs })
 }
 
-async fn listing(client: &impl Client, id: &str, recursive: bool) -> Result<Listing, String> {
+fn listing(answers: &Answers, id: &str, recursive: bool) -> Result<Listing, Stop> {
     if !is_git_id(id) {
         return Err(unexpected());
     }
     let query = if recursive { "?recursive=1" } else { "" };
     let url = format!("https://{API_HOST}/repos/{REPOSITORY}/git/trees/{id}{query}");
-    let text = body(
-        client,
-        client.get(&url, "application/vnd.github+json").await,
-        API_HOST,
-    )?;
-    match serde_json::from_str::<Listing>(&text).map_err(|_| unexpected())? {
-        listing if listing.truncated && !recursive => {
-            Err("GitHub cut the list of files short, so checks would be missing.".into())
-        }
+    let text = answers.body(lasting(url, "application/vnd.github+json"))?;
+    match serde_json::from_str::<Listing>(text).map_err(|_| unexpected())? {
+        listing if listing.truncated && !recursive => Err(Stop::Failed(
+            "GitHub cut the list of files short, so checks would be missing.".into(),
+        )),
         listing => Ok(listing),
     }
 }
 
-fn body(
-    client: &impl Client,
-    answer: Result<Response, String>,
-    host: &str,
-) -> Result<String, String> {
-    let response = answer.map_err(|cause| {
-        format!(
-            "`{host}` did not answer ({cause}). You may be offline, or your network may block it."
-        )
-    })?;
-    let number = |name: &str| response.headers.get(name)?.parse::<i64>().ok();
-    let in_minutes = |seconds: i64| match seconds.saturating_add(59) / 60 {
-        ..=1 => "Try again in a minute.".to_owned(),
-        minutes => format!("Try again in {minutes} minutes."),
-    };
-    match (response.status, number("retry-after")) {
-        (200, _) => Ok(response.body),
-        (403 | 429, None) if number("x-ratelimit-remaining") == Some(0) => {
-            let reset = number("x-ratelimit-reset").map(|reset| reset.saturating_sub(client.now()));
-            Err(format!(
-                "GitHub allows each address {} requests an hour, and yours has used them. {}",
-                number("x-ratelimit-limit").unwrap_or(60),
-                in_minutes(reset.unwrap_or(3600)),
-            ))
+/// For an address that has git's id for its content in it.
+fn lasting(url: String, accept: &'static str) -> Request {
+    let key = Some(url.clone());
+    Request { url, accept, key }
+}
+
+impl Answers {
+    fn body(&self, request: Request) -> Result<&str, Stop> {
+        let host = request.url.split('/').nth(2).unwrap_or_default();
+        let cause = match self.by_url.get(&request.url) {
+            None => return Err(Stop::Lacks(vec![request])),
+            Some(Reply::Answered {
+                status: 200, body, ..
+            }) => return Ok(body),
+            Some(Reply::Answered {
+                status, headers, ..
+            }) => self.refusal(host, *status, headers),
+            Some(Reply::Withheld) => format!(
+                "`{host}` can be reached, but refuses the download. That is how GitHub's rate \
+                 limit looks, which can last half an hour."
+            ),
+            Some(Reply::Unanswered { cause }) => format!(
+                "`{host}` did not answer ({cause}). You may be offline, or your network may block it."
+            ),
+        };
+        Err(Stop::Failed(cause))
+    }
+
+    fn refusal(&self, host: &str, status: u16, headers: &BTreeMap<String, String>) -> String {
+        let number = |name: &str| headers.get(name)?.parse::<i64>().ok();
+        let in_minutes = |seconds: i64| match seconds.saturating_add(59) / 60 {
+            ..=1 => "Try again in a minute.".to_owned(),
+            minutes => format!("Try again in {minutes} minutes."),
+        };
+        match (status, number("retry-after")) {
+            (403 | 429, None) if number("x-ratelimit-remaining") == Some(0) => {
+                let reset = number("x-ratelimit-reset").map(|at| at.saturating_sub(self.now));
+                format!(
+                    "GitHub allows each address {} requests an hour, and yours has used them. {}",
+                    number("x-ratelimit-limit").unwrap_or(60),
+                    in_minutes(reset.unwrap_or(3600)),
+                )
+            }
+            (403 | 429, Some(wait)) => format!("GitHub asks for a pause. {}", in_minutes(wait)),
+            (429, None) => format!("GitHub asks for a pause. {}", in_minutes(60)),
+            _ => format!("`{host}` answered with the HTTP status {status}."),
         }
-        (403 | 429, Some(wait)) => Err(format!("GitHub asks for a pause. {}", in_minutes(wait))),
-        (429, None) => Err(format!("GitHub asks for a pause. {}", in_minutes(60))),
-        (status, _) => Err(format!("`{host}` answered with the HTTP status {status}.")),
     }
 }
 
-fn unexpected() -> String {
+fn unexpected() -> Stop {
     format!("The answer from `{API_HOST}` is not what GitHub sends. A proxy may be in the way.")
+        .into()
 }

@@ -53,10 +53,14 @@ impl Examples {
         })
     }
 
-    /// Whether the workspace is an example just as it opens.
+    /// Whether the workspace is an example just as it opens, under any release.
     pub fn has(self, workspace: &Workspace) -> bool {
         let example = self.on_show(workspace);
-        example.is_some_and(|example| example.workspace(workspace.shown_resource()) == *workspace)
+        example.is_some_and(|example| {
+            let mut opened = example.workspace(workspace.shown_resource());
+            opened.settings.argocd = workspace.settings.argocd.clone();
+            opened == *workspace
+        })
     }
 
     /// The example whose script the workspace has unchanged.

@@ -64,6 +64,14 @@ impl Folder {
         Ok(())
     }
 
+    /// The same, in the place of any file of that name.
+    pub fn replace(&mut self, name: &str, bytes: &[u8]) -> Result<(), FolderError> {
+        if let Some(old) = self.files.remove(name) {
+            self.bytes -= name.len() + old.len();
+        }
+        self.add(name, bytes)
+    }
+
     /// How many more bytes the size limit allows.
     pub fn room(&self) -> usize {
         MAX_UNPACKED_BYTES.saturating_sub(self.bytes)

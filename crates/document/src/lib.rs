@@ -5,6 +5,7 @@
 mod actions;
 mod archive;
 mod bug_report;
+mod carried;
 mod cases;
 mod configuration;
 mod example;

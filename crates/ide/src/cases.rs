@@ -18,7 +18,7 @@ pub(crate) const PATIENCE: usize = 2;
 
 /// For a file that the page can judge, and a suite cannot read.
 const WRAPPED: &str = "To record it, remove the prompt, fence or title.";
-const NO_SCRIPT: &str = "There is no script to test.";
+const NO_SCRIPT: &str = "You have no script to test.";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cases {

@@ -21,6 +21,8 @@ pub struct Question {
     pub workspace: Workspace,
     /// The scripts of the catalogue in use. Only what goes through the lookup needs them.
     pub bundled: Option<Folder>,
+    /// That catalogue's name.
+    pub catalog: String,
     /// In Unix seconds. The workspace's own clock overrides it.
     pub real_time: i64,
     /// Whether the script is still an example's, and so not meant for a built-in kind.
@@ -121,12 +123,28 @@ impl Question {
         if !system.features.lookup {
             return bare;
         }
+        let kinds = kinds(items);
         Setup {
-            scope: self.scope(file, &kinds(items)),
+            scope: self.scope(file, &kinds),
             configuration: Vec::from_iter(self.workspace.configuration()),
-            bundled: self.bundled.clone(),
+            bundled: self.bundled_for(&kinds),
             ..bare
         }
+    }
+
+    /// The scripts that a link carried count over the catalogue's. Without a catalogue they must
+    /// cover every kind, or the others would seem to have no check.
+    fn bundled_for(&self, kinds: &[String]) -> Option<Folder> {
+        let carried = |kind| Some((kind, self.workspace.carried_script(kind)?));
+        let carried = kinds.iter().map(String::as_str).filter_map(carried);
+        let carried: Vec<_> = carried.collect();
+        let are_enough = !carried.is_empty() && carried.len() == kinds.len();
+        let mut scripts = self.bundled.clone().or(are_enough.then(Folder::default))?;
+        for (kind, script) in carried {
+            let file = format!("{kind}/{}", Workspace::SCRIPT);
+            scripts.replace(&file, script.as_bytes()).ok()?;
+        }
+        Some(scripts)
     }
 
     fn scope(&self, file: &str, kinds: &[String]) -> Scope {

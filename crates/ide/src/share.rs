@@ -12,11 +12,9 @@ use crate::resources::Resources;
 use crate::verdict::setup_on_show;
 use crate::{Ide, Question, Setup, TrimError};
 
-const KINDS_NAMED: usize = 3;
-
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shared {
-    /// Its clock is fixed if any of its verdicts read it.
+    /// Its clock is fixed if any of its verdicts read it, and it carries their bundled scripts.
     pub workspace: Workspace,
     /// What looks secret in it, and where.
     pub secrets: Vec<String>,
@@ -47,8 +45,8 @@ impl Ide {
         let secrets = workspace.secrets_knowing(&known);
         Ok(Shared {
             secrets: secrets.iter().map(ToString::to_string).collect(),
-            caveats: untried.into_iter().chain(self.unsent(question)).collect(),
-            workspace,
+            caveats: Vec::from_iter(untried),
+            workspace: self.with_bundled(question, workspace),
         })
     }
 
@@ -66,30 +64,28 @@ impl Ide {
         reads_clock
     }
 
-    /// Says so if any resource is judged by a check of the catalogue, which no link holds.
-    fn unsent(self, question: &Question) -> Option<String> {
-        question.bundled.as_ref()?;
-        let mut kinds = BTreeSet::new();
+    /// Adds the bundled script of each kind that goes through the lookup, or that it has none.
+    fn with_bundled(self, question: &Question, workspace: Workspace) -> Workspace {
+        let catalog = question.workspace.carried_catalog();
+        if catalog.is_none() && question.bundled.is_none() {
+            return workspace;
+        }
+        let catalog = catalog.as_deref().unwrap_or(&question.catalog);
+        let (mut workspace, mut seen) = (workspace.without_carried(), BTreeSet::new());
         for (read, setup) in files_as_shown(question) {
             let Ok(loaded) = self.load(&setup, &read.items) else {
                 continue;
             };
             let resources = read.items.iter().flatten();
             let routes = resources.filter_map(|it| loaded.check.route(&Identity::of(it.value())));
-            let bundled = routes.filter(|route| {
-                route
-                    .winner()
-                    .is_some_and(|winner| winner.origin == Origin::Bundled)
-            });
-            kinds.extend(bundled.map(|route| format!("`{}`", route.key)));
+            for route in routes.filter(|route| route.catalog && seen.insert(route.key.clone())) {
+                let mut candidates = route.candidates.iter();
+                let bundled = candidates.find(|it| it.origin == Origin::Bundled);
+                let script = bundled.and_then(|it| setup.text_of(it.file.as_ref()?));
+                workspace.carry_script(catalog, &route.key, script.unwrap_or_default().text());
+            }
         }
-        kinds.first()?;
-        let more = (kinds.len() > KINDS_NAMED).then(|| "other kinds".to_owned());
-        Some(format!(
-            "The link lacks the bundled check for {}. Its reader gets your verdict only with the \
-             same catalogue. To send a check along, fork it.",
-            listed(kinds.into_iter().take(KINDS_NAMED).chain(more))
-        ))
+        workspace
     }
 
     /// Hands over each report on a file, for as long as `goes_on` says so.

@@ -1,10 +1,14 @@
 //! The verdict on each resource of a file, and on the one on show.
 
+use healthpad_argo::config::needs_open_libs;
 use healthpad_check::explanation::Explanation;
 use healthpad_check::subjects::{self, Item};
 use healthpad_check::table::{Row, Table};
 use healthpad_check::timeline::Timeline;
-use healthpad_check::{Check, Form, Options, Outcome, Report};
+use healthpad_check::{Check, Form, Options, Origin, Outcome, Release, Report};
+use healthpad_document::Workspace;
+use healthpad_document::paste::BundledCheck;
+use healthpad_manifest::prose::excerpt;
 use healthpad_manifest::{Diagnostic, Location, Path, Resource, TextFile};
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +41,8 @@ pub struct Shown {
     pub has_more: bool,
     /// The key that the workspace's script stands for, if the lookup took part.
     pub script_key: Option<String>,
+    /// The script for the pane of a workspace that has none. The report's places are then in it.
+    pub bundled: Option<BundledCheck>,
 }
 
 /// Every resource of the file on show.
@@ -129,8 +135,10 @@ impl Ide {
         };
         let has_more = !is_alone && shown.len() < read.items.len();
         let mut report = subjects::judge(&*check, &read.items[shown], &read.file, options);
+        let bundled = bundled_check(question, &setup, &report, has_more);
         match report.provenance.as_ref().map(|found| found.is_own) {
             Some(true) => self.place_in_own_script(&mut report, &setup),
+            Some(false) if bundled.is_some() => place_in_pane(&mut report),
             Some(false) => drop_places(&mut report),
             None => {}
         }
@@ -139,6 +147,7 @@ impl Ide {
             item: read.position(),
             has_more,
             script_key,
+            bundled,
         }
     }
 
@@ -195,6 +204,7 @@ impl Shown {
             item: 0,
             has_more: false,
             script_key: None,
+            bundled: None,
         }
     }
 }
@@ -222,6 +232,54 @@ pub(crate) fn start_of(item: Option<&Item>, file: &TextFile) -> Location {
         Err(error) => error.span(),
     });
     file.locate(span.unwrap_or_default())
+}
+
+fn bundled_check(
+    question: &Question,
+    setup: &Setup,
+    report: &Report,
+    is_among_several: bool,
+) -> Option<BundledCheck> {
+    let (workspace, route) = (&question.workspace, &report.provenance.as_ref()?.route);
+    let winner = route.winner().filter(|it| it.origin == Origin::Bundled)?;
+    let file = winner.file.as_ref();
+    let script = setup.text_of(file.filter(|_| workspace.has_room_for_bundled())?)?;
+    let mut known = question.bundled.iter().flat_map(|files| files.below(""));
+    let kind = excerpt(&route.key);
+    // Anyone can write a link, so only a catalogue vouches for a script.
+    let title = match known.any(|(_, text)| **text == *script.text().as_bytes()) {
+        true => format!("{} for `{kind}`", owner(&question.catalog)),
+        false => {
+            let owner = owner(&workspace.carried_catalog().unwrap_or_default());
+            format!("{owner} for `{kind}`, as the link has it")
+        }
+    };
+    Some(BundledCheck {
+        title,
+        entry: is_among_several.then(|| route.key.clone()),
+        needs_open_libs: needs_open_libs(script.text()),
+        script: script.text().into(),
+    })
+}
+
+fn owner(catalog: &str) -> String {
+    match Release::find(catalog) {
+        Some(release) => format!("Argo CD {release}'s check"),
+        None => format!("`{}`'s check", excerpt(catalog)),
+    }
+}
+
+/// The bundled script is on show under the name that the user's would have.
+fn place_in_pane(report: &mut Report) {
+    if let Outcome::Refused(cause) = &mut report.outcome {
+        cause.location = None;
+    }
+    if let Some(explanation) = &mut report.explanation {
+        explanation.file = Workspace::SCRIPT.into();
+        for warning in &mut explanation.warnings {
+            warning.file = Workspace::SCRIPT.into();
+        }
+    }
 }
 
 /// Drops every place in a script, since the one that ran is not the one on show.

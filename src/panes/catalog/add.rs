@@ -1,10 +1,11 @@
 //! The three ways to a catalogue: GitHub, a file, and the site.
 
 use healthpad_ide::catalog::github::{API_HOST, FILE_HOST, REPOSITORY};
+use healthpad_ide::releases;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::catalogs;
+use crate::catalogs::{self, github};
 use crate::panes::text::prose;
 use crate::store::{use_app_state, use_store};
 
@@ -14,16 +15,12 @@ pub fn AddCatalog() -> Html {
     let version = use_node_ref();
     let busy = state.catalogs.loading.is_some();
     let download = {
-        let (state, store, version) = (state.clone(), store.clone(), version.clone());
+        let (store, version) = (store.clone(), version.clone());
         move |event: SubmitEvent| {
             event.prevent_default();
             if let Some(field) = version.cast::<HtmlInputElement>().filter(|_| !busy) {
                 let typed = Some(field.value()).filter(|typed| !typed.trim().is_empty());
-                catalogs::download(
-                    &store,
-                    &state.catalogs,
-                    typed.unwrap_or_else(|| field.placeholder()),
-                );
+                github::download(&store, typed.unwrap_or_else(|| field.placeholder()));
             }
         }
     };
@@ -38,8 +35,15 @@ pub fn AddCatalog() -> Html {
     };
     let hosted = |file: &String| {
         let (store, name) = (store.clone(), file.clone());
-        let onclick = move |_| catalogs::open_hosted(&store, name.clone());
+        let onclick = move |_| catalogs::open_offered(&store, name.clone());
         html! { <button class="chip" disabled={busy} {onclick}>{ file }</button> }
+    };
+    let suggested = match state.workspace.release() {
+        Ok(Some(it)) if state.catalogs.bundled.is_none() && it != releases::DEFAULT => {
+            it.to_string()
+        }
+        Ok(Some(_)) if state.catalogs.bundled.is_none() => "master".into(),
+        _ => "stable".into(),
     };
     let requested = format!(
         "This asks `{API_HOST}` for the list of files in `{REPOSITORY}`, and `{FILE_HOST}` for its \
@@ -52,10 +56,10 @@ pub fn AddCatalog() -> Html {
                 { "Argo CD ships checks and actions for hundreds of kinds. Load your version's to search \
                    them, start from one, and see what an upgrade changes. They are kept for offline use." }
             </p>
-            if !state.catalogs.hosted.is_empty() {
+            if !state.catalogs.offered.is_empty() {
                 <section>
                     <h3>{ "From this site" }</h3>
-                    <div class="states">{ for state.catalogs.hosted.iter().map(hosted) }</div>
+                    <div class="states">{ for state.catalogs.offered.iter().map(hosted) }</div>
                 </section>
             }
             <section>
@@ -63,10 +67,10 @@ pub fn AddCatalog() -> Html {
                 <form onsubmit={download}>
                     <label class="chooser">
                         { "Argo CD version" }
-                        <input class="field" ref={version} placeholder="stable" size="12" spellcheck="false" autocomplete="off" />
+                        <input class="field" ref={version} placeholder={suggested} size="16" spellcheck="false" autocomplete="off" />
                     </label>
                     <button class="button small primary" aria-disabled={busy.to_string()}>{ "Load from GitHub" }</button>
-                    <span class="muted">{ prose("such as `v3.4.3`, `stable` or `master`") }</span>
+                    <span class="muted">{ prose("such as `3.4`, `v3.4.3`, `master`, or what `argocd version` prints") }</span>
                 </form>
                 <p class="muted">{ prose(&requested) }</p>
             </section>

@@ -4,13 +4,15 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use healthpad_ide::Release;
 use healthpad_ide::catalog::{Catalog, Entry};
 use healthpad_ide::suites::Tally;
-use jobs::catalog::TestChecks;
+use jobs::catalog::{ListChecks, TestChecks};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::opening::opener;
+use crate::catalogs::release_of;
 use crate::panes::text::{counted, prose};
 use crate::store::{use_app_state, use_store};
 use crate::{icon, scheduler};
@@ -31,6 +33,10 @@ pub struct Props {
 
 #[derive(Clone, Default)]
 struct Results {
+    /// None until they are listed.
+    entries: Option<Rc<[Entry]>>,
+    /// The folder of the check for the resource on show.
+    matching: Option<String>,
     tallies: BTreeMap<String, Tally>,
     is_running: bool,
     failure: Option<String>,
@@ -39,8 +45,8 @@ struct Results {
 #[component]
 pub fn CheckList(Props { catalog, tools }: &Props) -> Html {
     let (state, store) = (use_app_state(), use_store());
-    let entries = use_memo(catalog.clone(), |catalog| catalog.entries());
-    let results = use_results(catalog, state.now());
+    let results = use_results(catalog);
+    let entries = results.entries.as_deref().unwrap_or_default();
     let search = use_state(String::new);
     let field = use_node_ref();
     use_effect_with(field.clone(), |field| {
@@ -53,11 +59,7 @@ pub fn CheckList(Props { catalog, tools }: &Props) -> Html {
         }
     };
 
-    let subject = state.report().and_then(|report| report.subject.clone());
-    let matching = use_memo((catalog.clone(), subject), |(catalog, subject)| {
-        catalog.check_for(subject.as_ref()?)
-    });
-    let is_match = |entry: &Entry| matching.as_deref() == Some(&entry.folder);
+    let is_match = |entry: &Entry| results.matching.as_deref() == Some(&entry.folder);
     let tally = |entry: &Entry| results.tallies.get(&entry.folder);
     let mut found: Vec<_> = entries
         .iter()
@@ -136,6 +138,7 @@ pub fn score(tally: &Tally) -> Html {
 
 fn summary(found: usize, all: usize, results: &Results) -> String {
     let mut text = match found {
+        _ if results.entries.is_none() => String::new(),
         0 => format!("None of {} matches.", counted(all, "kind")),
         _ if found > MOST_ROWS => {
             format!("The first {MOST_ROWS} of {found} kinds. Search for the rest.")
@@ -159,38 +162,60 @@ fn summary(found: usize, all: usize, results: &Results) -> String {
 }
 
 #[hook]
-fn use_results(catalog: &Rc<Catalog>, now: i64) -> UseStateHandle<Results> {
-    let results = use_state(Results::default);
+fn use_results(catalog: &Rc<Catalog>) -> UseStateHandle<Results> {
+    let (state, results) = (use_app_state(), use_state(Results::default));
     let setter = results.setter();
-    use_effect_with(catalog.clone(), move |catalog| {
-        let wanted = Rc::new(Cell::new(true));
-        yew::platform::spawn_local(run_suites(catalog.clone(), now, setter, wanted.clone()));
-        move || wanted.set(false)
-    });
+    let release = release_of(&catalog.name).or(state.workspace.release().ok().flatten());
+    // It stays the same while a verdict is awaited, or the suites would start over.
+    let subject = use_mut_ref(|| None);
+    if let Some(report) = state.report() {
+        subject.replace(report.subject.clone());
+    }
+    let subject = subject.borrow().clone();
+    use_effect_with(
+        (catalog.clone(), release, subject),
+        move |(catalog, release, subject)| {
+            let wanted = Rc::new(Cell::new(true));
+            let listing = ListChecks {
+                name: catalog.name.clone(),
+                files: catalog.files.clone(),
+                subject: subject.clone(),
+            };
+            let running = run_suites(listing, *release, state.now(), setter, wanted.clone());
+            yew::platform::spawn_local(running);
+            move || wanted.set(false)
+        },
+    );
     results
 }
 
 async fn run_suites(
-    catalog: Rc<Catalog>,
+    listing: ListChecks,
+    release: Option<Release>,
     now: i64,
     setter: UseStateSetter<Results>,
     wanted: Rc<Cell<bool>>,
 ) {
-    let checks: Vec<_> = catalog
-        .files
-        .checks()
-        .into_iter()
-        .map(String::from)
-        .collect();
     let mut results = Results {
         is_running: true,
         ..Results::default()
     };
+    setter.set(results.clone());
+    let (files, mut checks) = (listing.files.clone(), Vec::new());
+    match scheduler::call(listing).await {
+        _ if !wanted.get() => return,
+        Ok((entries, matching)) => {
+            checks.extend(entries.iter().map(|entry| entry.folder.clone()));
+            (results.entries, results.matching) = (Some(entries.into()), matching);
+        }
+        Err(failure) => results.failure = Some(failure),
+    }
     for checks in checks.chunks(checks.len().div_ceil(BATCHES).max(1)) {
         setter.set(results.clone());
         let job = TestChecks {
-            files: catalog.files.clone(),
+            files: files.clone(),
             checks: checks.to_vec(),
+            release,
             now,
         };
         match scheduler::call(job).await {

@@ -2,8 +2,9 @@
 
 mod add;
 mod list;
-mod offer;
+mod note;
 mod opening;
+mod picker;
 mod upgrade;
 
 use std::rc::Rc;
@@ -13,13 +14,14 @@ use web_sys::{HtmlDialogElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use super::text::prose;
-use crate::catalogs::{self, Catalogs, View};
+use crate::catalogs::{self, Catalogs, Part, View, github};
 use crate::icon;
 use crate::store::{Store, use_app_state, use_store};
 use add::AddCatalog;
 use list::CheckList;
 pub use list::score;
-pub use offer::BundledCheckOffer;
+pub use note::script_note;
+pub use picker::ReleasePicker;
 use upgrade::Upgrade;
 
 #[component]
@@ -64,15 +66,22 @@ fn Dialog(props: &Props) -> Html {
         }
     });
 
+    let in_use = catalogs.name_in(&state.workspace);
     let views = [
         (View::Tree, "Your folder", catalogs.tree.is_some()),
-        (View::Catalog, "Bundled checks", !catalogs.loaded.is_empty()),
-        (View::Upgrade, "Upgrade", catalogs.loaded.len() > 1),
+        (
+            View::Catalog,
+            "Bundled checks",
+            !catalogs.names().is_empty(),
+        ),
+        (View::Upgrade, "Upgrade", catalogs.names().len() > 1),
         (View::Add, "Load a version", true),
     ];
     let views = views.into_iter().filter(|(.., applies)| *applies);
     let wanted = views.clone().find(|(view, ..)| *view == props.view);
     let shown = wanted.map_or(View::Add, |(view, ..)| view);
+    let listed = in_use.filter(|_| shown == View::Catalog);
+    catalogs::use_fetching(catalogs, &store, Vec::from_iter(listed), Part::Whole);
     let tab = |(view, name, _): (View, &str, bool)| {
         html! {
             <button class="tab" aria-expanded={(view == shown).to_string()} onclick={show(&store, Some(view))}>
@@ -112,13 +121,17 @@ fn Dialog(props: &Props) -> Html {
                 </button>
             </header>
             { news(catalogs) }
-            { content(shown, catalogs, &store) }
+            { content(shown, in_use, catalogs, &store) }
         </dialog>
     }
 }
 
-fn content(view: View, catalogs: &Catalogs, store: &Store) -> Html {
-    match (view, &catalogs.tree, catalogs.in_use()) {
+fn content(view: View, in_use: Option<&str>, catalogs: &Catalogs, store: &Store) -> Html {
+    match (
+        view,
+        &catalogs.tree,
+        in_use.and_then(|name| catalogs.named(name)),
+    ) {
         (View::Tree, Some(tree), _) => html! { <CheckList catalog={tree} /> },
         (View::Catalog, _, Some(catalog)) => html! {
             <>
@@ -129,8 +142,34 @@ fn content(view: View, catalogs: &Catalogs, store: &Store) -> Html {
                 </details>
             </>
         },
+        (View::Catalog, ..) => absence(in_use, catalogs, store),
         (View::Upgrade, ..) => html! { <Upgrade /> },
         _ => html! { <AddCatalog /> },
+    }
+}
+
+/// In the place of the list of a release whose catalogue is not here.
+fn absence(name: Option<&str>, catalogs: &Catalogs, store: &Store) -> Html {
+    let retry = {
+        let store = store.clone();
+        Callback::from(move |_| catalogs::retry(&store))
+    };
+    let (text, offer) = match name.map(|name| catalogs.failure(name, Part::Whole)) {
+        Some(None) => ("Loading…", None),
+        Some(Some(cause)) => (cause, Some(("Try again", retry))),
+        None => (
+            "The checks that this release bundles are not at hand.",
+            Some(("Load them", show(store, Some(View::Add)))),
+        ),
+    };
+    html! {
+        <div class="toolbar absence">
+            <p>
+                { prose(text) }{ " " }
+                if let Some((label, onclick)) = offer { <button class="link" {onclick}>{ label }</button> }
+            </p>
+            <ReleasePicker label="In use" />
+        </div>
     }
 }
 
@@ -141,6 +180,7 @@ fn news(catalogs: &Catalogs) -> Html {
                 <p>
                     <progress aria-label="Download" value={(of > 0).then(|| done.to_string())} max={of.max(1).to_string()} />
                     if of > 0 { { format!("{done} of {of} files") } } else { { "Loading…" } }
+                    if github::can_cancel() { <button class="link" onclick={|_| github::cancel()}>{ "Cancel" }</button> }
                 </p>
             } else if let Some(problem) = &catalogs.problem {
                 <p class="problem">{ icon::draw(icon::WARNING) }<span>{ prose(problem) }</span></p>
@@ -150,20 +190,18 @@ fn news(catalogs: &Catalogs) -> Html {
 }
 
 fn version_tools(catalog: &Catalog, catalogs: &Catalogs, store: &Store) -> Html {
-    let choose = {
-        let store = store.clone();
-        Callback::from(move |name| catalogs::choose(&store, name))
-    };
     let remove = {
         let (store, name) = (store.clone(), catalog.name.clone());
         move |_| catalogs::remove(&store, name.clone())
     };
     html! {
         <>
-            { version_picker("In use", &catalogs.loaded, &catalog.name, choose) }
-            <button class="button small" aria-label={format!("Remove {}", catalog.name)} title="Remove from this browser" onclick={remove}>
-                { icon::draw(icon::TRASH) }
-            </button>
+            <ReleasePicker label="In use" />
+            if catalogs.kept.contains(&catalog.name) {
+                <button class="button small" aria-label={format!("Remove {}", catalog.name)} title="Remove from this browser" onclick={remove}>
+                    { icon::draw(icon::TRASH) }
+                </button>
+            }
         </>
     }
 }

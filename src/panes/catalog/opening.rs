@@ -7,8 +7,9 @@ use healthpad_ide::catalog::Catalog;
 use jobs::catalog::OpenCheck;
 use yew::prelude::*;
 
-use crate::catalogs::{self, View};
+use crate::catalogs::{self, View, github, release_of};
 use crate::scheduler;
+use crate::state::State;
 use crate::storage::Opened;
 use crate::store::Store;
 
@@ -30,9 +31,31 @@ pub fn opener(
     })
 }
 
+/// The same for the bundled check that judged the resource on show, if the catalogue in use has it.
+pub fn forker(state: &State, store: &Store) -> Option<Callback<MouseEvent>> {
+    let check = state.provenance()?.route.winner()?.key.clone();
+    let scripts = state.catalogs.bundled.clone()?;
+    scripts.files.below(&check).next()?;
+    let (catalogs, own, store) = (
+        state.catalogs.clone(),
+        state.workspace.clone(),
+        store.clone(),
+    );
+    Some(Callback::from(move |_| {
+        let (catalogs, own, store) = (catalogs.clone(), own.clone(), store.clone());
+        let (name, check) = (scripts.name.clone(), check.clone());
+        yew::platform::spawn_local(async move {
+            match catalogs::whole(&store, &catalogs, &name).await {
+                Some(catalog) => open(store, catalog, check, Some(own)).await,
+                None => catalogs::show(&store, Some(View::Catalog)),
+            }
+        });
+    }))
+}
+
 async fn open(store: Store, catalog: Rc<Catalog>, check: String, own: Option<Workspace>) {
-    let Some(files) = catalogs::complete(&store, &catalog, &check).await else {
-        // The dialog says why. It may be closed, if the click was on the offer under the verdict.
+    let Some(files) = github::complete(&store, &catalog, &check).await else {
+        // The dialog says why. It may be closed, if the click was above the script.
         return catalogs::show(&store, Some(View::Catalog));
     };
     let files = files.only(|path| path.starts_with(&check));
@@ -41,6 +64,9 @@ async fn open(store: Store, catalog: Rc<Catalog>, check: String, own: Option<Wor
     match opened {
         Ok(mut workspace) => {
             own.iter().for_each(|own| workspace.adopt_resource(own));
+            let rules = own.as_ref().and_then(|own| own.settings.argocd.clone());
+            let release = release_of(&catalog.name).map(|it| it.to_string());
+            workspace.settings.argocd = release.or(rules);
             let mut opened = Opened::fresh(workspace);
             opened.edited = own.is_some();
             store.open(opened);

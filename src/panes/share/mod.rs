@@ -70,7 +70,7 @@ fn Choices(Props { click, trim }: &Props) -> Html {
     let (copied, trims) = (use_state(|| None), **trim);
     let question = state.lookup_question();
     // What a worker reads in a paste may yet change the workspace, and so the link.
-    let is_settled = use_contents().is_done();
+    let is_settled = use_contents().is_done() && !state.awaits_checks();
     let latest = use_job(is_settled.then_some(Share { question, trims }));
     let shared = latest.current().and_then(|answer| answer.as_ref().ok());
 

@@ -20,9 +20,7 @@ pub fn Conditions() -> Html {
     let state = use_app_state();
     let chosen = use_state(Chosen::new);
     let file = state.explained_file();
-    let notes = super::marks(&state, |why| {
-        notes(why, &chosen, &state.workspace.text(file))
-    });
+    let notes = super::marks(&state, |why| notes(why, &chosen, &state.text(file)));
     use_marks(file, "trace-values", notes);
 
     let (Some(answer), Some(why)) = (&state.answer, super::explanation(state.report())) else {
@@ -31,7 +29,7 @@ pub fn Conditions() -> Html {
     if why.conditions.is_empty() {
         return Html::default();
     }
-    let text = answer.workspace.text(file);
+    let text = answer.text(file);
     let row = |(place, condition): (usize, &Condition)| {
         let position = position(condition, place, &chosen);
         let turn = &condition.turns[position];

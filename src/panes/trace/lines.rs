@@ -10,7 +10,7 @@ use crate::state::State;
 #[hook]
 pub fn use_line_marks(state: &State) {
     let file = state.explained_file();
-    let marks = super::marks(state, |why| line_marks(why, &state.workspace.text(file)));
+    let marks = super::marks(state, |why| line_marks(why, &state.text(file)));
     use_marks(file, "trace-lines", marks);
 }
 

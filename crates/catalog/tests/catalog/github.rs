@@ -3,9 +3,8 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use futures_util::FutureExt;
 use healthpad_catalog::Catalog;
-use healthpad_catalog::github::{self, Client, Known, Response};
+use healthpad_catalog::github::{self, Answers, Reply, Stop};
 use serde_json::{Value, json};
 
 const API: &str = "https://api.github.com/repos/argoproj/argo-cd";
@@ -13,27 +12,12 @@ const NOW: i64 = 1_000_000;
 
 #[derive(Default)]
 struct Fake {
-    answers: BTreeMap<String, Response>,
+    answers: BTreeMap<String, Reply>,
     asked: RefCell<Vec<String>>,
 }
 
-impl Client for Fake {
-    async fn get(&self, url: &str, _accept: &str) -> Result<Response, String> {
-        self.asked.borrow_mut().push(url.into());
-        self.answers
-            .get(url)
-            .cloned()
-            .ok_or_else(|| "no route".into())
-    }
-
-    fn now(&self) -> i64 {
-        NOW
-    }
-
-    fn report_progress(&self, done: usize, of: usize) {
-        assert!(done <= of);
-    }
-}
+/// The answers that a caller has kept, by their keys.
+type Known = BTreeMap<String, Reply>;
 
 fn id(digit: u8) -> String {
     digit.to_string().repeat(40)
@@ -92,12 +76,13 @@ impl Fake {
     }
 
     fn serve(&mut self, url: String, body: String) {
+        let (status, headers) = (200, BTreeMap::new());
         self.answers.insert(
             url,
-            Response {
-                status: 200,
+            Reply::Answered {
+                status,
+                headers,
                 body,
-                ..Response::default()
             },
         );
     }
@@ -112,9 +97,39 @@ impl Fake {
 
     fn download(&self, version: &str, known: &mut Known) -> Result<Catalog, String> {
         self.asked.take();
-        github::download(self, version, known)
-            .now_or_never()
-            .unwrap()
+        self.run(known, |answers| github::download(answers, version))
+    }
+
+    fn run(
+        &self,
+        known: &mut Known,
+        step: impl Fn(&Answers) -> Result<Catalog, Stop>,
+    ) -> Result<Catalog, String> {
+        let mut answers = Answers {
+            now: NOW,
+            ..Answers::default()
+        };
+        loop {
+            let requests = match step(&answers) {
+                Ok(catalog) => return Ok(catalog),
+                Err(Stop::Failed(cause)) => return Err(cause),
+                Err(Stop::Lacks(requests)) => requests,
+            };
+            for request in requests {
+                let kept = request.key.as_ref().and_then(|key| known.get(key));
+                let reply = kept.cloned().unwrap_or_else(|| self.get(&request.url));
+                if let (Some(key), Reply::Answered { status: 200, .. }) = (request.key, &reply) {
+                    known.insert(key, reply.clone());
+                }
+                answers.by_url.insert(request.url, reply);
+            }
+        }
+    }
+
+    fn get(&self, url: &str) -> Reply {
+        self.asked.borrow_mut().push(url.into());
+        let (reply, cause) = (self.answers.get(url).cloned(), "no route".into());
+        reply.unwrap_or(Reply::Unanswered { cause })
     }
 
     fn count(&self, part: &str) -> usize {
@@ -141,10 +156,8 @@ fn scripts_come_at_once_and_fixtures_when_asked_for() {
 
     let catalog = Catalog::parse(&catalog.to_text().unwrap()).unwrap();
     let paths = catalog.unfetched("a.io/B");
-    let catalog = github::fetch(&fake, catalog, &paths, &mut known)
-        .now_or_never()
-        .unwrap()
-        .unwrap();
+    let fetch = |answers: &Answers| github::fetch(answers, catalog.clone(), &paths);
+    let catalog = fake.run(&mut known, fetch).unwrap();
     assert_eq!(
         catalog.files.open("a.io/B").text("testdata/no #1.yaml"),
         "kind: B"
@@ -167,8 +180,6 @@ fn no_script_is_fetched_twice() {
     let catalog = fake.download("v3.4.3", &mut known).unwrap();
     assert_eq!(fake.count(".lua"), 1);
 
-    let mut known = Known::default();
-    known.learn(&catalog);
     assert_eq!(fake.download("v3.4.3", &mut known), Ok(catalog));
     assert_eq!(fake.count(".lua"), 0);
 }
@@ -233,7 +244,7 @@ fn a_refusal_says_why_and_ends_the_download() {
         let mut fake = Fake::new();
         fake.answers.insert(
             format!("{API}/commits/v3.4.3"),
-            Response {
+            Reply::Answered {
                 status,
                 headers,
                 body: "<html>".into(),
@@ -251,5 +262,43 @@ fn what_is_no_version_is_never_sent() {
     for typed in ["", "..", "../../users", "v3?token=1", "kind: Secret"] {
         assert!(fake.download(typed, &mut Known::default()).is_err());
         assert_eq!(fake.count(""), 0);
+    }
+}
+
+#[test]
+fn a_withheld_answer_is_not_taken_for_being_offline() {
+    let mut fake = Fake::new();
+    fake.answers.insert(raw("LICENSE"), Reply::Withheld);
+    let error = fake.download("v3.4.3", &mut Known::default()).unwrap_err();
+    assert!(
+        error.contains("rate limit") && !error.contains("offline"),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_version_is_taken_as_tools_print_it() {
+    let mut fake = Fake::new();
+    fake.serve(format!("{API}/commits/release-3.4"), id(0));
+    fake.serve(format!("{API}/commits/v3.5.0-rc1"), id(0));
+    fake.serve(format!("{API}/commits/stable"), id(0));
+    for (typed, name) in [
+        ("argocd-server: v3.4.3+1801122", "v3.4.3"),
+        (
+            "argocd: v3.4.3+1801122.dirty\r\n  GoVersion: go1.24.4",
+            "v3.4.3",
+        ),
+        (
+            "argocd: v3.1.9+8665140  Platform: linux/amd64 argocd-server: v3.4.3",
+            "v3.4.3",
+        ),
+        ("quay.io/argoproj/argocd:v3.4.3", "v3.4.3"),
+        ("argocd: v3.5.0-rc1+1801122", "v3.5.0-rc1"),
+        ("3.4", "v3.4 at 0000000"),
+        ("release-3.4", "v3.4 at 0000000"),
+        (" stable ", "stable at 0000000"),
+    ] {
+        let catalog = fake.download(typed, &mut Known::default());
+        assert_eq!(catalog.map(|it| it.name).as_deref(), Ok(name), "{typed}");
     }
 }

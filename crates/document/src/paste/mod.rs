@@ -6,6 +6,7 @@
 //! No text of the user's goes without a way back. In a pane that stays on its file, that is the
 //! editor's undo. Anywhere else it is [`Event::Undo`], or the workspace is [`Effect::Superseded`].
 
+mod bundled;
 mod crd;
 mod edit;
 mod history;
@@ -16,6 +17,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::bundled::BundledCheck;
+use self::bundled::Original;
 use self::crd::CrdWatch;
 pub use self::history::Change;
 use self::history::History;
@@ -58,6 +61,8 @@ pub enum Event {
     ResourceIsConfig,
     /// The user took up the offer to remove the example's cases.
     ExampleDismissed,
+    /// The user gave up their script for Argo CD's own.
+    BundledRestored,
     /// Takes back [`Memory::last_change`].
     Undo,
 }
@@ -108,6 +113,9 @@ pub struct Memory {
     crd: CrdWatch,
     /// The configuration's check as it was last read.
     config_check: Option<ConfigCheck>,
+    /// The bundled script behind the newest verdict.
+    bundled: Option<BundledCheck>,
+    original: Option<Original>,
     history: History,
     notice: Option<String>,
 }
@@ -149,6 +157,9 @@ impl Memory {
     pub fn apply(&mut self, workspace: &mut Workspace, event: Event) -> Effect {
         let before = workspace.clone();
         let effect = match event {
+            Event::Edited { file, text, pasted } if file == Workspace::SCRIPT => {
+                self.edit_script(workspace, &text, pasted.as_deref())
+            }
             Event::Edited { file, text, pasted } => {
                 self.edit(workspace, &file, &text, pasted.as_deref())
             }
@@ -174,6 +185,10 @@ impl Memory {
                 let example = self.examples.on_show(workspace);
                 example.inspect(|example| example.remove_from(workspace, Workspace::SCRIPT));
                 Effect::replaced_if(example.is_some())
+            }
+            Event::BundledRestored => {
+                self.restore_bundled(workspace);
+                Effect::Replaced
             }
             Event::Undo => {
                 self.lender = None;
@@ -217,6 +232,9 @@ impl Memory {
     }
 
     fn keep_way_back(&mut self, name: &'static str, before: Workspace, after: &Workspace) {
+        if before.file(Workspace::SCRIPT) != after.file(Workspace::SCRIPT) {
+            self.original = None;
+        }
         let has_editor = |file: &str| {
             let shows = |pane| before.file_in(pane) == file && after.file_in(pane) == file;
             shows(Pane::Check) || shows(Pane::Resource)

@@ -235,7 +235,7 @@ fn a_trimmed_hook_still_has_no_say_in_its_application() {
 #[test]
 fn the_sender_hears_what_the_reader_may_not_see() {
     let caveats = |question| ide().share(&question, false).unwrap().caveats;
-    assert!(caveats(with_catalogue(&workspace("", WIDGET)))[0].contains("check for `a.io/Widget`"));
+    assert!(caveats(with_catalogue(&workspace("", WIDGET))).is_empty());
     assert!(caveats(with_catalogue(&workspace(BY_HEALTH, WIDGET))).is_empty());
 
     let mut both = workspace(BY_HEALTH, WIDGET);
