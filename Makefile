@@ -1,6 +1,7 @@
 # Every target does its own set-up: scripts/with-tools installs whatever is missing.
 RUN := scripts/with-tools
 PORT ?= 8080
+RELEASES ?= 2.12.3 3.1.9 3.3.6 3.4.3
 
 .PHONY: serve dev dist dist-dev catalogs wasm command test lint test-rust test-browser test-firefox e2e bench differential render fuzz screenshot
 
@@ -56,8 +57,8 @@ e2e: ## Run the browser tests, or those named in E2E, on dist/ as it is
 bench: dist command ## Run the benchmarks, or those named in BENCH
 	$(RUN) scripts/with-argocd node bench/main.js $(BENCH)
 
-differential: command ## Compare generated checks with the real argocd
-	$(RUN) scripts/with-argocd node differential/main.js
+differential: command ## Compare with the real argocd of each release in RELEASES, two at a time
+	echo $(RELEASES) | $(RUN) xargs -n 1 -P 2 sh -c 'ARGOCD_RELEASE=$$0 scripts/with-argocd node differential/main.js'
 
 render: command ## Put exports through the real helm, with the chart in CHART, and kustomize
 	$(RUN) scripts/with-argocd scripts/render-exports target/release/healthpad $(CHART)

@@ -21,6 +21,24 @@ export function returnedValue(r) {
   return { script: `return ${returned.join(", ")}`, resource: RESOURCE, openLibs: Boolean(r.below(2)) };
 }
 
+/** An error within calls of every kind, for its traceback. */
+export function failing(r) {
+  const faults = [`error("no")`, "local x = obj.status.phase", "assert(obj.none)", "ipairs(obj.none)", "obj.none()", `local x = obj.name .. obj.none`,
+    `table.concat({ {} })`, `return error("no")`, `obj.name:rep()`, `math.floor("2.5") error(type(actionParams))`, "math.random(0)"];
+  const calls = [
+    (body) => `local function inner()\n${body}\nend\ninner()`,
+    (body) => `function outer()\n${body}\nend\nreturn outer()`,
+    (body) => `local t = {}\nfunction t:method()\n${body}\nend\nt:method()`,
+    (body) => `local t = { function()\n${body}\nend }\nt[1]()`,
+    (body) => `table.sort({ 1, 2 }, function()\n${body}\nend)`,
+    (body) => `for _ in function()\n${body}\nend do end`,
+    (body) => `local x = setmetatable({}, { __index = function()\n${body}\nend }).key`,
+    (body) => `local function deep(n)\nif n > 0 then deep(n - 1) end\n${body}\nend\ndeep(${r.pick([2, 30])})`,
+  ];
+  const script = r.times(0, 3, () => r.pick(calls)).reduce((body, call) => call(body), r.pick(faults));
+  return { script, resource: RESOURCE, openLibs: true };
+}
+
 const SCALARS = words(`yes No ON off y N True FALSE tRue ~ null Null nil 0 -0 007 0o17 0x1F 0b101 08 1_000 +12 1. .5 -.5e3 1e3 1E+400
   9007199254740993 18446744073709551616 12:30:45 2026-01-15 2026-01-15T12:00:00Z 1.2.3 0.1 100m 1Gi = a#b a:b "yes" '010' "\\u00e9\\t"`);
 

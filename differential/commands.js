@@ -5,52 +5,69 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parse } from "yaml";
 
-const HEALTHPAD = process.env.HEALTHPAD ?? "target/release/healthpad";
-const ARGOCD = process.env.ARGOCD ?? "argocd";
+export const HEALTHPAD = process.env.HEALTHPAD ?? "target/release/healthpad";
+export const ARGOCD = process.env.ARGOCD ?? "argocd";
 
-const folder = mkdtempSync(join(tmpdir(), "healthpad-"));
+export const folder = mkdtempSync(join(tmpdir(), "healthpad-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
-const [SCRIPT, RESOURCE, CONFIG] = ["health.lua", "resource.yaml", "argocd-cm.yaml"].map((name) => join(folder, name));
 
-/** Writes a check's files, and returns the two commands that judge it. */
-export function commandsFor({ script, resource, openLibs }) {
+export function write(name, text) {
+  writeFileSync(join(folder, name), text);
+  return join(folder, name);
+}
+
+const configMap = (data) => JSON.stringify({ apiVersion: "v1", kind: "ConfigMap", metadata: { name: "argocd-cm" }, data });
+
+function configOf({ script, resource, openLibs }) {
+  if (script === undefined) return configMap({});
   const { apiVersion, kind } = parse(resource, { logLevel: "silent" });
   const key = `${apiVersion.split("/")[0]}_${kind}`;
-  const data = {
+  return configMap({
     [`resource.customizations.health.${key}`]: script,
-    [`resource.customizations.useOpenLibs.${key}`]: String(openLibs),
-  };
-  writeFileSync(SCRIPT, script);
-  writeFileSync(RESOURCE, resource);
-  writeFileSync(CONFIG, JSON.stringify({ apiVersion: "v1", kind: "ConfigMap", metadata: { name: "argocd-cm" }, data }));
+    [`resource.customizations.useOpenLibs.${key}`]: String(Boolean(openLibs)),
+  });
+}
+
+/** Writes a check's files, and returns the two commands that judge it. Without a script, the lookup finds one. */
+export function commandsFor(check) {
+  const resource = write("resource.yaml", check.resource);
+  const config = write("argocd-cm.yaml", check.config ?? configOf(check));
+  const source = check.script === undefined ? ["--config", config] : ["--script", write("health.lua", check.script)];
   return {
-    healthpad: [HEALTHPAD, "eval", RESOURCE, "--script", SCRIPT, "--json", ...(openLibs ? ["--open-libs"] : [])],
-    argocd: [ARGOCD, "admin", "settings", "resource-overrides", "health", RESOURCE, "--argocd-cm-path", CONFIG],
+    healthpad: [HEALTHPAD, "eval", resource, ...source, "--json", ...(check.openLibs ? ["--open-libs"] : [])],
+    argocd: [ARGOCD, "admin", "settings", "resource-overrides", "health", resource, "--argocd-cm-path", config],
   };
 }
 
-export function answers(check) {
-  const commands = commandsFor(check);
-  return { healthpad: ours(commands.healthpad), argocd: theirs(commands.argocd) };
-}
-
-function run([command, ...args]) {
-  const result = spawnSync(command, args, { encoding: "utf8", env: { ...process.env, TZ: "UTC" } });
+export function run([command, ...args]) {
+  const result = spawnSync(command, args, { encoding: "utf8", maxBuffer: 2 ** 28, env: { ...process.env, TZ: "UTC" } });
   if (result.error) throw result.error;
   return result;
 }
 
-export function ours(command) {
-  const { inputError, error, status, message } = JSON.parse(run(command).stdout);
-  if (inputError) return "unreadable";
-  return error ? `error: ${error}` : `${status}: ${message}`;
+/** Reads one line of `eval --json`. */
+export function answerOf({ inputError, none, error, status, message, warnings = [] }) {
+  const verdict = error ? `error: ${error}` : `${status}: ${message}`;
+  return { healthpad: inputError ? "unreadable" : none ? "no check" : verdict, isWarned: warnings.length > 0 };
 }
 
-export function theirs(command) {
-  const { stdout, stderr } = run(command);
+export function ours(check, flags) {
+  const { stdout } = run([...commandsFor(check).healthpad, ...flags]);
+  return answerOf(JSON.parse(stdout.split("\n")[0]));
+}
+
+export function theirs(check) {
+  const { stdout, stderr } = run([...commandsFor(check).argocd, "--logformat", "json"]);
   const verdict = /^STATUS: (.*?)\nMESSAGE: (.*)\n$/s.exec(stdout);
   if (verdict) return `${verdict[1]}: ${verdict[2]}`;
-  const { msg } = JSON.parse(stderr.trim().split("\n").at(-1));
+  if (stdout.startsWith("Health script is not configured")) return "no check";
+  const last = stderr.trim().split("\n").at(-1);
+  if (!last.startsWith("{")) return `crash: ${stderr}`;
+  const { msg } = JSON.parse(last);
   const error = /^failed to get resource health for [^ ]*: (.*)$/s.exec(msg);
-  return error ? `error: ${error[1]}` : "unreadable";
+  return error ? `error: ${error[1]}` : `failed: ${msg}`;
 }
+
+/** 2.12 does not say which step failed, so its failure may be the check's or a reader's. */
+export const agree = ({ healthpad, argocd }) =>
+  healthpad === argocd.replace(/^failed: /, "error: ") || (healthpad === "unreadable" && argocd.startsWith("failed: "));

@@ -1,75 +1,84 @@
-// Compares healthpad with the real argocd on generated checks. SEED picks them, SCALE multiplies them,
-// and an argument keeps only the families whose names hold it.
+// Compares healthpad with the real argocd, under that one's release. SEED picks the generated checks, SCALE
+// multiplies them, and an argument keeps only the families whose names hold it.
 import assert from "node:assert";
-import { RESOURCE, changedFixture, returnedValue, typedResource } from "./checks.js";
-import { answers } from "./commands.js";
+import { readFileSync } from "node:fs";
+import { compareJudged, compareShown } from "./batches.js";
+import { catalog, fixtures, recorded } from "./cases.js";
+import { RESOURCE, changedFixture, failing, returnedValue, typedResource } from "./checks.js";
+import { ARGOCD, HEALTHPAD, agree, ours, run, theirs, write } from "./commands.js";
 import { libraryCall } from "./library.js";
+import { nilIdioms } from "./nils.js";
 import { program } from "./programs.js";
 import { random } from "./random.js";
 
-const seed = Number(process.env.SEED ?? 1);
+const [release] = /\d+\.\d+\.\d+/.exec(run([ARGOCD, "version", "--client", "--short"]).stdout);
+// Each release gets other checks, so that all four cover more.
+const seed = Number(process.env.SEED ?? 1) * 10_000 + Number(release.replaceAll(".", ""));
 const scale = Number(process.env.SCALE ?? 1);
+const flags = ["--argocd", release];
+const catalogFile = catalog();
+const withCatalog = [...flags, "--catalog", catalogFile];
 
-/** argocd takes a quarter of a second to start, so scripts that need no resource of their own share a run. */
-const SCRIPTS_PER_RUN = 50;
-
-/**
- * Runs each script as a chunk of its own, and gives one line of plain ASCII for each.
- * `shown` is a global, because gopher-lua's closures stop sharing locals once pcall has caught an error.
- */
-const harness = (scripts) => `local lines = {}
-function show(...)
-  for position = 1, select("#", ...) do
-    local value = select(position, ...)
-    local kind = type(value)
-    local text = (kind == "table" or kind == "function") and kind or tostring(value)
-    shown[#shown + 1] = kind == "string" and "'" .. text .. "'" or text
-  end
-  shown[#shown + 1] = "|"
-end
-for _, source in ipairs({ ${scripts.map((script) => `[==[${script}]==]`).join(", ")} }) do
-  shown = {}
-  local chunk = loadstring(source)
-  if chunk then show(pcall(chunk)) else show("syntax error") end
-  local line = table.concat(shown, " "):gsub(": 0x%x+", ": ADDRESS")
-  lines[#lines + 1] = line:gsub("[^ -~]", function(byte) return "\\\\" .. byte:byte() end)
-end
-return { status = "Healthy", message = table.concat(lines, "\\n") }`;
-
-function compareScripts(scripts) {
-  const both = answers({ script: harness(scripts), resource: RESOURCE, openLibs: true });
-  const [healthpad, argocd] = [both.healthpad, both.argocd].map((answer) => answer.split("\n"));
-  if (scripts.length > 1 && [healthpad, argocd].some((lines) => lines.length !== scripts.length)) {
-    return scripts.flatMap((script) => compareScripts([script]));
-  }
-  assert(!argocd.includes(""), "every script shows at least how it ended");
-  return scripts.map((script, line) => ({ input: script, healthpad: healthpad[line], argocd: argocd[line] }));
+function made(make, count) {
+  const r = random(seed);
+  return Array.from({ length: Math.ceil(count * scale) }, () => make(r));
 }
 
-const shared = (make) => (r, count) =>
-  Array.from({ length: Math.ceil(count / SCRIPTS_PER_RUN) }).flatMap(() =>
-    compareScripts(Array.from({ length: SCRIPTS_PER_RUN }, () => make(r))),
-  );
+/** All of them, unless SCALE is below 1. */
+const sample = (items) => items.filter((_, index) => Math.ceil(index * scale) < Math.ceil((index + 1) * scale));
 
-const alone = (make) => (r, count) =>
-  Array.from({ length: count }, () => make(r)).map((check) => ({ input: `${check.script}\n${check.resource}`, ...answers(check) }));
+const alone = (checks, flags) =>
+  checks.map((check) => ({ input: check.input ?? `${check.script}\n${check.resource}`, ...ours(check, flags), argocd: theirs(check) }));
 
-const FAMILIES = [
-  ["programs", shared(program), 2000],
-  ["library calls", shared(libraryCall), 4000],
-  ["returned values", alone(returnedValue), 100],
-  ["typed resources", alone(typedResource), 100],
-  ["changed fixtures", alone(changedFixture), 200],
-];
+function judged(script, answer) {
+  const check = { script, resource: RESOURCE };
+  return { input: script, ...check, alone: check, ...(answer ?? ours(check, flags)) };
+}
 
-const wanted = FAMILIES.filter(([family]) => family.includes(process.argv[2] ?? ""));
-const totals = wanted.map(([family, compare, count]) => {
-  const results = compare(random(seed), Math.ceil(count * scale));
-  const different = results.filter(({ healthpad, argocd }) => healthpad !== argocd);
-  for (const { input, healthpad, argocd } of different) {
-    console.log(`--- ${family}\n${input}\nhealthpad ${healthpad}\nargocd    ${argocd}\n`);
+/** Once lint has mended a script, this release must say what the newest says of it as it was. No warning excuses that. */
+function mended(scripts) {
+  const paths = scripts.map((script, index) => write(`nil-${index}.lua`, script));
+  run([HEALTHPAD, "lint", "--fix", ...paths]);
+  return scripts.flatMap((script, index) => {
+    const fixed = readFileSync(paths[index], "utf8");
+    return fixed === script ? [] : [judged(fixed, { ...ours({ script, resource: RESOURCE }, []), isWarned: false })];
+  });
+}
+
+const FAMILIES = {
+  programs: () => compareShown(made(program, 750), flags),
+  "library calls": () => compareShown(made(libraryCall, 1500), flags),
+  "nil idioms": () => compareJudged(made(nilIdioms, 1000).map((script) => judged(script))),
+  "nil idioms, after lint --fix": () => compareJudged(mended(made(nilIdioms, 1000))),
+  errors: () => alone(made(failing, 25), flags),
+  "returned values": () => alone(made(returnedValue, 25), flags),
+  "typed resources": () => alone(made(typedResource, 25), flags),
+  "changed fixtures": () => alone(made(changedFixture, 40), flags),
+  "built-in cases": () => alone(sample(recorded("builtin")), withCatalog),
+  "configuration cases": () => alone(sample(recorded("config")), withCatalog),
+  "its own fixtures": () => compareJudged(fixtures(catalogFile, withCatalog, sample)),
+};
+
+/** Some of Argo CD's own scripts build their message in the order of a map, which is random there. */
+function outcome(family, { healthpad, argocd, isWarned }) {
+  if (agree({ healthpad, argocd })) return isWarned ? "same, warned" : "same";
+  if (isWarned) return "other, warned";
+  const status = (answer) => answer.split(":")[0];
+  return family === "its own fixtures" && status(healthpad) === status(argocd) ? "other message" : "WRONG";
+}
+
+const wanted = Object.entries(FAMILIES).filter(([family]) => family.includes(process.argv[2] ?? ""));
+assert(wanted.length > 0, `The families are: ${Object.keys(FAMILIES).join("; ")}`);
+const totals = wanted.map(([family, compare]) => {
+  const counts = { same: 0, "same, warned": 0, "other, warned": 0, "other message": 0, WRONG: 0 };
+  for (const result of compare()) {
+    const kind = outcome(family, result);
+    counts[kind]++;
+    if (agree(result) || (result.isWarned && !process.env.VERBOSE)) continue;
+    console.log(`--- ${release}, ${family}: ${kind}\n${result.input}\nhealthpad ${result.healthpad}\nargocd    ${result.argocd}\n`);
   }
-  return { family, compared: results.length, different: different.length };
+  return [family, counts];
 });
-console.table(totals);
-process.exitCode = totals.some(({ different }) => different > 0) ? 1 : 0;
+console.log(`Beside argocd ${release}:`);
+console.table(Object.fromEntries(totals));
+process.exitCode = totals.some(([, counts]) => counts.WRONG > 0) ? 1 : 0;

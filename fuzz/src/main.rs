@@ -64,6 +64,7 @@ fn patterns(text: &str) {
         params: &[],
         libraries: Libraries::Open,
         now: 0,
+        dialect: Default::default(),
     };
     SCRIPT.with(|script| script.run(&input));
 }

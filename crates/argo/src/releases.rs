@@ -67,6 +67,7 @@ pub const CHANGES: &[Change] = &[
     NO_TRACEBACK,
     HOOK_FINALIZER,
     IGNORE_HEALTHCHECK,
+    MATH_ON_STRINGS,
     WILDCARDS_UNMASKED,
     MERGED_ACTIONS,
 ];
@@ -171,6 +172,14 @@ pub const IGNORE_HEALTHCHECK: Change = Change {
     name: "The `ignore-healthcheck` annotation",
     after: "The `ignore-healthcheck` annotation leaves a resource out of its application's health.",
     before: "The `ignore-healthcheck` annotation does nothing.",
+};
+
+pub const MATH_ON_STRINGS: Change = Change {
+    since: Release::new(2, 13),
+    backports: &[],
+    name: "A string of digits given to `math`",
+    after: "It counts as a number, as in `math.floor(\"2.5\")`.",
+    before: "It is an error.",
 };
 
 pub const WILDCARDS_UNMASKED: Change = Change {

@@ -2,11 +2,12 @@
 
 use healthpad_check::{Change, Release, ScriptError, Verdict};
 use healthpad_lua::trace::{Failure, Trace};
-use healthpad_lua::{self as lua, ErrorKind, Libraries, Script};
+use healthpad_lua::{self as lua, Dialect, ErrorKind, Libraries, Script};
 use healthpad_manifest::{Diagnostic, Location};
 use serde_json::Value;
 
-use crate::explain::hint::Scene;
+use crate::explain::hint::{Scene, of_release};
+use crate::explain::warnings::miscompiled;
 use crate::{deletion, releases, result};
 
 /// A `health.lua`, ready to judge any number of resources.
@@ -31,6 +32,8 @@ pub struct Assessment {
     /// What the script printed.
     pub output: String,
     pub read_clock: bool,
+    /// Of the places that the run passed and some releases miscompile. They name no file.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl HealthScript {
@@ -74,7 +77,16 @@ impl HealthScript {
     /// The rules that differ between releases and may bear on its verdict on a resource.
     pub(crate) fn changes(&self, resource: &Value) -> Vec<&'static Change> {
         let is_hook = deletion::depends_on_release(resource);
-        Vec::from_iter(is_hook.then_some(&releases::HOOK_FINALIZER))
+        let script = self.script();
+        let names = |name| script.is_some_and(|script| script.source().contains(name));
+        let has_merged_nil = script.is_some_and(Script::has_merged_nil);
+        let rules = [
+            is_hook.then_some(&releases::HOOK_FINALIZER),
+            has_merged_nil.then_some(&releases::NIL_COMPILED),
+            names("actionParams").then_some(&releases::ACTION_PARAMS),
+            names("math").then_some(&releases::MATH_ON_STRINGS),
+        ];
+        rules.into_iter().flatten().collect()
     }
 
     /// By all runs so far.
@@ -131,7 +143,7 @@ impl Settings {
         Settings { release, ..self }
     }
 
-    fn input(self, resource: &Value) -> lua::Input<'_> {
+    pub(crate) fn input(self, resource: &Value) -> lua::Input<'_> {
         lua::Input {
             object: resource,
             params: &[],
@@ -140,6 +152,12 @@ impl Settings {
                 false => Libraries::Restricted,
             },
             now: self.now,
+            dialect: Dialect {
+                merges_nil: !self.release.has(&releases::NIL_COMPILED),
+                has_tracebacks: !self.release.has(&releases::NO_TRACEBACK),
+                lacks_action_params: !self.release.has(&releases::ACTION_PARAMS),
+                has_strict_math: !self.release.has(&releases::MATH_ON_STRINGS),
+            },
         }
     }
 }
@@ -152,6 +170,7 @@ impl Assessment {
         failure: impl FnOnce() -> Option<Failure>,
     ) -> Assessment {
         Assessment {
+            warnings: miscompiled(script, &run),
             result: match run.result {
                 Ok(returned) => result::read(returned),
                 Err(error) if error.kind == ErrorKind::Runtime => {
@@ -169,6 +188,7 @@ impl Assessment {
             result,
             output: String::new(),
             read_clock: false,
+            warnings: Vec::new(),
         }
     }
 }
@@ -194,7 +214,8 @@ fn diagnose(
             .is_ok_and(|returned| result::read(returned).is_ok())
     };
     let needs_open_libs = !scene.open_libs && works(script.run(&open));
-    let hint = failure.and_then(|failure| scene.hint(&failure));
+    let hint = of_release(&error, script, input);
+    let hint = hint.or_else(|| scene.hint(&failure?));
     let hint = match hint {
         Some(hint) if !needs_open_libs || hint.contains("useOpenLibs") => Some(hint),
         _ => needs_open_libs.then(|| scene.how_to_open()),
@@ -216,7 +237,7 @@ pub(crate) fn explain(error: lua::Error) -> ScriptError {
         ErrorKind::Syntax | ErrorKind::Runtime => None,
     };
     ScriptError {
-        text: error.text,
+        text: error.text + &error.traceback,
         line: error.line,
         span: error.span,
         hint: hint.map(String::from),

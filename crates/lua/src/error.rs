@@ -10,6 +10,8 @@ pub struct Error {
     pub kind: ErrorKind,
     /// Argo CD's exact text, except for syntax errors and healthpad's own limits.
     pub text: String,
+    /// What follows that text, from a line end on. Mostly empty: see [`Dialect`](crate::Dialect).
+    pub traceback: String,
     pub line: Option<u32>,
     pub span: Option<Span>,
 }
@@ -30,6 +32,7 @@ impl Error {
         Error {
             kind,
             text,
+            traceback: String::new(),
             line: None,
             span: None,
         }
@@ -42,6 +45,7 @@ impl Error {
                 false => ErrorKind::Syntax,
             },
             text: format!("{chunk}:{}: {}", error.line, error.message),
+            traceback: String::new(),
             line: Some(error.line),
             span: Some(error.span),
         }

@@ -10,6 +10,7 @@ mod library;
 mod limits;
 mod lower;
 mod machine;
+pub mod nil_fault;
 mod script;
 pub mod syntax;
 mod text;
@@ -17,4 +18,4 @@ pub mod trace;
 
 pub use error::{Error, ErrorKind};
 pub use limits::{FUEL, STACK_BYTES};
-pub use script::{Input, Libraries, Returned, Run, Script};
+pub use script::{Dialect, Input, Libraries, Returned, Run, Script};

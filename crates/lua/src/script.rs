@@ -2,6 +2,8 @@
 
 use std::cell::{Cell, OnceCell};
 
+use healthpad_manifest::Span;
+
 use crate::error::Error;
 use crate::limits::{FUEL, TRACE_FUEL};
 use crate::lower::{self, Options, Program};
@@ -16,7 +18,8 @@ pub struct Script {
     source: String,
     tree: Tree,
     program: Program,
-    with_probes: OnceCell<Option<Program>>,
+    /// With probes, with `nil` merged, and with both. None if that is too large for piccolo.
+    variants: [OnceCell<Option<Program>>; 3],
     fuel_burnt: Cell<u64>,
 }
 
@@ -29,6 +32,19 @@ pub struct Input<'a> {
     pub libraries: Libraries,
     /// Seconds since 1970.
     pub now: i64,
+    pub dialect: Dialect,
+}
+
+/// What older releases of Argo CD do otherwise. The default is the newest's way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Dialect {
+    /// It has the [`nil_fault`](crate::nil_fault).
+    pub merges_nil: bool,
+    /// Every run-time error has a traceback, and not only a panic in Go.
+    pub has_tracebacks: bool,
+    pub lacks_action_params: bool,
+    /// `math` takes no string for a number.
+    pub has_strict_math: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +61,8 @@ pub struct Run {
     /// What the script printed.
     pub output: String,
     pub read_clock: bool,
+    /// The first few places of the [`nil_fault`](crate::nil_fault) that the run passed, in any dialect.
+    pub merged_nils: Vec<Span>,
 }
 
 /// The last value that the script returned.
@@ -72,7 +90,7 @@ impl Script {
         let tree = parsed.map_err(in_script)?;
         Ok(Script {
             program: lower::lower(&tree, &Options::for_script(source)).map_err(in_script)?,
-            with_probes: OnceCell::new(),
+            variants: Default::default(),
             fuel_burnt: Cell::new(0),
             source: source.to_owned(),
             tree,
@@ -83,8 +101,18 @@ impl Script {
         &self.tree
     }
 
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// Whether it has a place of the [`nil_fault`](crate::nil_fault).
+    pub fn has_merged_nil(&self) -> bool {
+        self.program.has_merged_nil
+    }
+
     pub fn run(&self, input: &Input) -> Run {
-        machine::run(&self.program, input, FUEL, &self.fuel_burnt).0
+        let program = self.variant(false, input.dialect).unwrap_or(&self.program);
+        machine::run(program, input, FUEL, &self.fuel_burnt).0
     }
 
     /// By all runs so far. It lets a caller bound a search over many runs.
@@ -95,7 +123,7 @@ impl Script {
     /// Gives the same [`Run`] as [`Script::run`].
     pub fn trace(&self, input: &Input) -> (Run, Trace) {
         let traced = self
-            .with_probes()
+            .variant(true, input.dialect)
             .map(|program| machine::run(program, input, TRACE_FUEL, &self.fuel_burnt));
         // Probes burn fuel, so only a run without them can tell whether a long one times out.
         let (run, log) = match traced {
@@ -118,15 +146,18 @@ impl Script {
         Trace::blank(&self.source, &self.tree)
     }
 
-    /// None when the probes make the code too large for piccolo.
-    fn with_probes(&self) -> Option<&Program> {
+    /// None if there is no need of one, or it is too large for piccolo.
+    fn variant(&self, probes: bool, dialect: Dialect) -> Option<&Program> {
+        let merges_nil = dialect.merges_nil && self.has_merged_nil();
+        let index = (usize::from(probes) + 2 * usize::from(merges_nil)).checked_sub(1)?;
         let lower = || {
             let options = Options {
-                probes: true,
+                probes,
+                merges_nil,
                 ..Options::for_script(&self.source)
             };
             lower::lower(&self.tree, &options).ok()
         };
-        self.with_probes.get_or_init(lower).as_ref()
+        self.variants[index].get_or_init(lower).as_ref()
     }
 }

@@ -39,6 +39,7 @@ pub fn Discovery(DiscoveryProps { menu, is_current }: &DiscoveryProps) -> Html {
                     { prose("Discovery returns each action under its name, with any of `disabled`, `displayName`, `iconClass` and `params`.") }
                 </p>
             }
+            { for menu.warnings.iter().map(|warning| caution(warning)) }
             { printed(&menu.output) }
             { for menu.tests.failures.iter().map(|failure| caution(failure)) }
         </>
@@ -116,6 +117,7 @@ fn trial(trial: &Trial) -> Html {
                     <span class="muted">{ " → " }</span>{ health(after) }{ " " }{ shortened(after.message()) }
                 </p>
             }
+            { for trial.warnings.iter().map(|warning| caution(warning)) }
             { match &trial.result {
                 Err(error) => fault(error),
                 Ok(effects) if effects.is_empty() => html! { <p>{ "The action returns an empty list, so it changes nothing." }</p> },

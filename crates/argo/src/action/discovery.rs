@@ -41,10 +41,12 @@ pub struct Param {
 pub fn discover(scripts: &[Script], resource: &Value, settings: Settings) -> Ran<Vec<Action>> {
     let mut found = BTreeMap::new();
     let (mut output, mut read_clock) = (String::new(), false);
+    let mut warnings = Vec::new();
     let input = input(resource, &[], settings);
     let finished = scripts.iter().try_for_each(|script| {
         let ran = execute(script, &input, &CONTRACT, |table| add(&mut found, table));
         output += &ran.output;
+        warnings.extend(ran.warnings);
         read_clock |= ran.read_clock;
         ran.result
     });
@@ -54,6 +56,7 @@ pub fn discover(scripts: &[Script], resource: &Value, settings: Settings) -> Ran
         result: finished.map(|()| actions),
         output,
         read_clock,
+        warnings,
     }
 }
 

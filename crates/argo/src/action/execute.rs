@@ -8,6 +8,8 @@ use serde_json::Value;
 
 use super::Script;
 use crate::Settings;
+use crate::explain::hint::of_release;
+use crate::explain::warnings::miscompiled;
 
 const CLOSED_LIBRARIES: &str = "The script works with the libraries open, but Argo CD gives \
     actions no `string`, `math` or global `os`, whatever `useOpenLibs` says. For the time, write \
@@ -20,6 +22,8 @@ pub struct Ran<T> {
     /// What the scripts printed.
     pub output: String,
     pub read_clock: bool,
+    /// Sentences on the places that the run passed and some releases miscompile.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -64,6 +68,7 @@ pub(super) fn execute<T>(
     read: impl FnOnce(Value) -> Result<T, Refusal>,
 ) -> Ran<T> {
     let (mut output, mut read_clock) = (String::new(), false);
+    let mut warnings = Vec::new();
     let compiled = match script {
         Script::File { source, .. } => lua::Script::compile(source),
         Script::Config(script) => script.compile(),
@@ -73,6 +78,11 @@ pub(super) fn execute<T>(
         .map_err(Clone::clone)
         .and_then(|compiled| {
             let run = compiled.run(input);
+            let found = miscompiled(compiled, &run).into_iter();
+            warnings.extend(found.map(|warning| match script {
+                Script::File { path, .. } => warning.in_file(path).with_file_name(),
+                Script::Config(script) => script.error_within(warning).with_file_name(),
+            }));
             (output, read_clock) = (run.output, run.read_clock);
             run.result
         });
@@ -83,7 +93,7 @@ pub(super) fn execute<T>(
             ..*input
         };
         input.libraries != libraries
-            && compiled.is_ok_and(|script| script.run(&open).result.is_ok())
+            && (compiled.as_ref()).is_ok_and(|script| script.run(&open).result.is_ok())
     };
     let not_a_table = |lua_type| Refusal {
         text: format!("expect table output from Lua script, not {lua_type}"),
@@ -101,6 +111,10 @@ pub(super) fn execute<T>(
             hint: encoding_hint(&error.text).into(),
             text: format!("{}{}", contract.encoding_prefix, error.text),
         })),
+        Err(error) if error.kind == ErrorKind::Runtime => Err(ScriptError {
+            hint: (compiled.as_ref().ok()).and_then(|script| of_release(&error, script, input)),
+            ..crate::script::explain(error)
+        }),
         Err(error) => Err(crate::script::explain(error)),
     };
     let failure = |error| {
@@ -111,6 +125,7 @@ pub(super) fn execute<T>(
         result: result.map_err(failure),
         output,
         read_clock,
+        warnings,
     }
 }
 
@@ -120,13 +135,8 @@ pub(super) fn input<'a>(
     settings: Settings,
 ) -> lua::Input<'a> {
     lua::Input {
-        object: resource,
         params,
-        libraries: match settings.open_libs {
-            true => Libraries::Open,
-            false => Libraries::Restricted,
-        },
-        now: settings.now,
+        ..settings.input(resource)
     }
 }
 

@@ -79,6 +79,7 @@ impl Sandbox {
             params: &[],
             libraries,
             now: 0,
+            dialect: Default::default(),
         });
         let Ok(Returned::Table(names)) = run.result else {
             unreachable!("the listing script returns a table")

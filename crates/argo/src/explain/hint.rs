@@ -1,6 +1,7 @@
 //! What a run-time error leaves out. There is a hint only where the cause is recognised.
 
 use healthpad_lua::trace::{Fact, Failure, Operand, Operation, Origin, Seen};
+use healthpad_lua::{self as lua, Dialect, Script};
 use healthpad_manifest::{Identity, Path, Step};
 use serde_json::Value;
 
@@ -187,6 +188,37 @@ impl Scene<'_> {
             "`{text}` has a hole at position {index}{place}. Append with `table.insert({text}, value)`."
         ))
     }
+}
+
+/// For an error that the same run does not meet in a newer release.
+pub fn of_release(error: &lua::Error, script: &Script, input: &lua::Input) -> Option<String> {
+    type Flag = fn(&mut Dialect) -> &mut bool;
+    let source = script.source();
+    let causes: [(bool, Flag, &str); 3] = [
+        (
+            script.has_merged_nil(),
+            |it| &mut it.merges_nil,
+            "This comes from a `nil` that Argo CD 3.4 and older miscompile.",
+        ),
+        (
+            source.contains("actionParams"),
+            |it| &mut it.lacks_action_params,
+            "`actionParams` is nil: actions take parameters only from Argo CD 3.1 on.",
+        ),
+        (
+            error.text.ends_with("number expected, got string)"),
+            |it| &mut it.has_strict_math,
+            "Before Argo CD 2.13, `math` takes no string for a number. Wrap it in `tonumber()`.",
+        ),
+    ];
+    let cause = causes.into_iter().find(|(may_apply, flag, _)| {
+        let mut newer = *input;
+        let is_same = |other: lua::Error| other.text == error.text;
+        *may_apply
+            && std::mem::take(flag(&mut newer.dialect))
+            && !script.run(&newer).result.is_err_and(is_same)
+    });
+    cause.map(|(.., hint)| hint.into())
 }
 
 fn wrong_type(fact: &Fact, operation: &Operation) -> Option<String> {

@@ -6,7 +6,7 @@ mod absence;
 pub(crate) mod hint;
 mod remarks;
 mod sentence;
-mod warnings;
+pub(crate) mod warnings;
 
 use std::collections::BTreeMap;
 
@@ -49,7 +49,7 @@ pub fn of_script(
         consequence: consequence(assessment, resource.value).into(),
         file: script.name().into(),
         decided: (cause.or(trace.exit.as_ref())).map(|cause| cause.chosen.span.clone()),
-        warnings: warnings::of(script, trace, resource.value),
+        warnings: warnings::of(script, assessment, trace, resource.value),
         remarks: remarks.unwrap_or_default(),
         lines: lines.into_iter().collect(),
         conditions: tested.map(condition).collect(),

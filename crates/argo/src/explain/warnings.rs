@@ -1,25 +1,47 @@
-//! Mistakes that raise no error: a comparison that cannot hold, or a misspelled field.
+//! Mistakes that raise no error: a comparison that cannot hold, a misspelled field, or a miscompiled `nil`.
 
 use healthpad_lua::trace::{Fact, Read, Seen, Trace};
+use healthpad_lua::{Run, Script};
 use healthpad_manifest::{Diagnostic, Location, Span, Step, TextFile};
 use serde_json::Value;
 
 use super::absence::near_miss;
+use crate::Assessment;
 
 const MOST_WARNINGS: usize = 10;
 
-pub fn of(script: &TextFile, trace: &Trace, resource: &Value) -> Vec<Diagnostic> {
+pub fn of(
+    script: &TextFile,
+    assessment: &Assessment,
+    trace: &Trace,
+    resource: &Value,
+) -> Vec<Diagnostic> {
     let comparisons = trace.mismatches.iter().filter_map(|[a, b]| {
         let (fact, message) = (mismatch(a, b).map(|message| (a, message)))
             .or_else(|| mismatch(b, a).map(|message| (b, message)))?;
         Some(warning(script, fact.line, &fact.span, message))
     });
-    let mut warnings: Vec<Diagnostic> = comparisons.take(MOST_WARNINGS).collect();
+    let mut warnings = assessment.warnings.clone();
+    for warning in &mut warnings {
+        warning.file = script.name().into();
+    }
+    warnings.extend(comparisons.take(MOST_WARNINGS));
     // A crash has a hint of its own.
     if trace.failure.is_none() {
         warnings.extend(misspellings(script, trace, resource).take(MOST_WARNINGS));
     }
     warnings
+}
+
+/// Under every release, as the script may well be meant for an older one.
+pub fn miscompiled(script: &Script, run: &Run) -> Vec<Diagnostic> {
+    const MESSAGE: &str = "Argo CD 3.4 and older miscompile this `nil`, so that a variable can be \
+        cleared or read as a leftover value. The lint rule `miscompiled-nil` has a safe rewrite.";
+    let warning = |span: &Span| {
+        let place = Location::of(script.source(), span.clone());
+        Diagnostic::new(MESSAGE).at(place).as_warning()
+    };
+    run.merged_nils.iter().map(warning).collect()
 }
 
 /// `line` is the one that gopher-lua would blame.

@@ -45,7 +45,7 @@ impl Check for BareScript {
             return Report::without_subject();
         };
         let (burnt_before, settings) = (self.script.fuel_burnt(), self.settings(options.now));
-        let (assessment, explanation) = if options.explain {
+        let (mut assessment, explanation) = if options.explain {
             let (assessment, trace) = self.script.trace(subject.value, settings);
             let explanation =
                 explain::of_script(&self.file, &assessment, &trace, subject, &|line| line);
@@ -53,6 +53,9 @@ impl Check for BareScript {
         } else {
             (self.script.assess(subject.value, settings), None)
         };
+        for warning in &mut assessment.warnings {
+            warning.file = self.file.name().into();
+        }
         Report {
             explanation,
             effort: self.script.fuel_burnt() - burnt_before,

@@ -125,6 +125,13 @@ impl<'a> Configured<'a> {
         });
         let built_in = || Some(explain::of_built_in(assessed.reason?, &assessment, subject));
         let explanation = traced.or_else(built_in);
+        for warning in &mut assessment.warnings {
+            match (own, script) {
+                (Some(own), _) => warning.file = own.name().into(),
+                (_, Some(script)) => *warning = script.error_within(warning.clone()).as_warning(),
+                _ => {}
+            }
+        }
         let report = Report {
             explanation,
             effort: assessed.fuel_burnt,

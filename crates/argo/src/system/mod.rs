@@ -103,6 +103,7 @@ fn report(assessment: Assessment, subject: Resource) -> Report {
             .result
             .as_ref()
             .is_err_and(|error| error.is_timeout),
+        diagnostics: assessment.warnings,
         output: assessment.output,
         read_clock: assessment.read_clock,
         ..Report::on(subject, Outcome::from(assessment.result))

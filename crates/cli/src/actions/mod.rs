@@ -30,6 +30,7 @@ pub fn list(args: &List, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
             result: Ok(Vec::new()),
             output: String::new(),
             read_clock: false,
+            warnings: Vec::new(),
         });
         Ok(output(ran, args, |offered| {
             let catalog = help.map(|help| json!({ "catalog": false, "help": help }));
@@ -119,13 +120,19 @@ fn each_resource(
 /// What `describe` says of a script's result, or its error, and then what it printed.
 fn output<T>(ran: Ran<T>, args: &List, describe: impl FnOnce(T) -> (Value, String)) -> Output {
     let exit = Exit::failure_if(ran.result.is_err());
-    let (found, text) = match ran.result {
+    let (mut found, mut text) = match ran.result {
         Ok(result) => describe(result),
         Err(failure) => {
             let text = show::failure(&failure, |file| name_of(file, args));
             (json::action_error(&failure.error), text)
         }
     };
+    if !ran.warnings.is_empty() {
+        text += &block("warning: ", &ran.warnings.join("\n"));
+        let of_effects = found["warnings"].as_array().cloned().unwrap_or_default();
+        let all = ran.warnings.into_iter().map(Value::from).chain(of_effects);
+        found["warnings"] = all.collect();
+    }
     let context = json!({ "output": ran.output, "readClock": ran.read_clock });
     Output {
         for_programs: json::merge([found, context]),

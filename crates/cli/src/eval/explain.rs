@@ -2,7 +2,7 @@
 
 use healthpad_ide::explanation::{Condition, Explanation};
 use healthpad_ide::timeline::{Timeline, Turn};
-use healthpad_ide::{TextFile, systems};
+use healthpad_ide::{Diagnostic, TextFile, systems};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
@@ -16,10 +16,7 @@ pub fn for_people(explanation: &Explanation, script: Option<&TextFile>) -> Strin
         ..
     } = explanation;
     let mut text = block("why: ", &format!("{sentence} {consequence}"));
-    for warning in &explanation.warnings {
-        let line = warning.line().unwrap_or_default();
-        text += &block("warning: ", &format!("line {line}: {}", warning.message));
-    }
+    text += &warnings_for_people(&explanation.warnings);
     for remark in &explanation.remarks {
         text += &block("note: ", remark);
     }
@@ -39,6 +36,19 @@ pub fn for_people(explanation: &Explanation, script: Option<&TextFile>) -> Strin
         );
     }
     text
+}
+
+pub fn warnings_for_people(warnings: &[Diagnostic]) -> String {
+    let one = |warning: &Diagnostic| {
+        let line = warning.line().unwrap_or_default();
+        block("warning: ", &format!("line {line}: {}", warning.message))
+    };
+    warnings.iter().map(one).collect()
+}
+
+pub fn warnings_for_programs(warnings: &[Diagnostic]) -> Value {
+    let one = |it: &Diagnostic| json!({ "line": it.line(), "message": it.message });
+    warnings.iter().map(one).collect()
 }
 
 fn turns(condition: &Condition) -> String {
@@ -69,12 +79,10 @@ pub fn for_programs(explanation: &Explanation) -> Value {
             .filter(|read| read.value.is_some() == found);
         reads.map(|read| read.path.to_string()).collect()
     };
-    let warnings = explanation.warnings.iter();
-    let warnings = warnings.map(|w| json!({ "line": w.line(), "message": w.message }));
     json!({
         "why": explanation.sentence,
         "consequence": explanation.consequence,
-        "warnings": warnings.collect::<Value>(),
+        "warnings": warnings_for_programs(&explanation.warnings),
         "remarks": explanation.remarks,
         "linesRun": lines(explanation, true).collect::<Value>(),
         "linesNotRun": lines(explanation, false).collect::<Value>(),

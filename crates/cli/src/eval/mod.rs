@@ -128,6 +128,11 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
                     .any(|cause| (&cause.file, cause.line()) == (&it.file, it.line()))
             });
         }
+        for found in &judged.report.diagnostics {
+            if is_table && !args.explain && !warnings.contains(found) {
+                warnings.push(found.clone());
+            }
+        }
         let missed = args
             .expect
             .filter(|&status| outcome.status() != Some(status));
@@ -203,6 +208,9 @@ fn for_programs(
         input.map(|input| json!({ "input": input })).into(),
         help.map(|help| json!({ "help": help })).into(),
         run.into(),
+        (!report.diagnostics.is_empty())
+            .then(|| json!({ "warnings": explain::warnings_for_programs(&report.diagnostics) }))
+            .into(),
         report
             .explanation
             .as_ref()
@@ -251,12 +259,10 @@ fn for_people(
             .chain(&report.notice)
             .map(|note| block("note: ", note)),
     );
-    text.extend(
-        report
-            .explanation
-            .as_ref()
-            .map(|why| explain::for_people(why, script)),
-    );
+    text += &match &report.explanation {
+        Some(why) => explain::for_people(why, script),
+        None => explain::warnings_for_people(&report.diagnostics),
+    };
     text += &block("print: ", &report.output);
     text.extend(
         report

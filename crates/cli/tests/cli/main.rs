@@ -10,6 +10,7 @@ mod kstatus;
 mod link;
 mod lint;
 mod lookup;
+mod older_lua;
 mod releases;
 mod reports;
 mod secrets;

@@ -21,6 +21,8 @@ pub struct Menu {
     pub discovery: Vec<Listing>,
     pub discovery_error: Option<Fault>,
     pub output: String,
+    /// Of discovery's run.
+    pub warnings: Vec<String>,
     pub entries: Vec<MenuEntry>,
     /// The results of the workspace's `action_test.yaml`.
     pub tests: Tally,
@@ -63,6 +65,7 @@ pub struct Fault {
 pub struct Trial {
     pub result: Result<Vec<Effect>, Fault>,
     pub output: String,
+    pub warnings: Vec<String>,
     /// Before and after, if the action patches the resource and a check judges it.
     pub health: Option<[Outcome; 2]>,
 }
@@ -105,6 +108,7 @@ impl Ide {
                 Trial {
                     result,
                     output,
+                    warnings: ran.warnings,
                     health,
                 }
             }))
@@ -168,6 +172,7 @@ impl Actions {
             discovery: discovery.iter().map(listing).collect(),
             discovery_error,
             output: ran.output,
+            warnings: ran.warnings,
             entries: all.map(entry).collect::<Result<_, Diagnostic>>()?,
             key: Identity::of(resource).group_kind(),
             is_configured: scripts.is_configured(),

@@ -109,6 +109,7 @@ impl Actions {
             result: ran.result.map(apply),
             output: ran.output,
             read_clock: ran.read_clock,
+            warnings: ran.warnings,
         }))
     }
 

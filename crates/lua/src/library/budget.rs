@@ -26,7 +26,7 @@ impl<'gc> Call<'gc, '_> {
     pub(super) fn fail(&self, failure: Failure) -> Raised<'gc> {
         match failure {
             Failure::Raised(message) => self.raise(message),
-            Failure::Panic(message) => self.throw(self.vm.string(message)),
+            Failure::Panic(message) => self.panic(&message),
             Failure::OutOfTime => self.vm.halt(Halt::Time),
             Failure::OutOfMemory => self.vm.halt(Halt::Memory),
         }

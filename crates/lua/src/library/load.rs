@@ -44,6 +44,7 @@ fn compile<'gc>(call: &mut Call<'gc, '_>, source: &[u8], name: &[u8]) -> Outcome
     let options = Options {
         first_site: vm.site_count(),
         loaded_chunk: Some(name.as_str().into()),
+        merges_nil: vm.dialect.merges_nil,
         ..Options::for_script(&source)
     };
     match syntax::parse_embedded(&source).and_then(|tree| lower::lower(&tree, &options)) {

@@ -36,6 +36,9 @@ impl Lowering<'_> {
             }
         }
         let first = self.push_list(values, targets.len());
+        for (position, target) in targets.iter().enumerate().skip(values.len()) {
+            self.mirror(&target.span, first + position);
+        }
         for (position, target) in targets.iter().enumerate().rev() {
             self.store(target, objects[position], first + position);
         }

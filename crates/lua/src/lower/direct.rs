@@ -14,6 +14,7 @@ impl Lowering<'_> {
     pub(super) fn is_direct(&self, op: BinaryOp, left: &Expr, right: &Expr) -> bool {
         use BinaryOp::*;
         match op {
+            _ if self.is_miscompiled() => false,
             Equal | NotEqual if is_short_literal(left) || is_short_literal(right) => true,
             // piccolo rounds `%` and `^` differently from Go.
             And | Or | Concat | Modulo | Power => false,
@@ -91,6 +92,8 @@ impl Lowering<'_> {
 
     fn operand(&mut self, expr: &Expr) -> RCIndex {
         let constant = match &expr.kind {
+            // A run must note that it passes this.
+            ExprKind::Nil if self.faulty.is_some() => None,
             ExprKind::Nil => Some(Constant::Nil),
             ExprKind::Bool(value) => Some(Constant::Boolean(*value)),
             ExprKind::Number(value) => Some(Constant::Number(*value)),

@@ -31,7 +31,7 @@ impl Lowering<'_> {
                 self.call(expr, Op::Call, Some(1));
             }
             ExprKind::Function(function) => {
-                let prototype = self.function(function, &expr.span);
+                let prototype = self.function(function, &place);
                 let closure = self.code.push_closure(prototype);
                 self.run_op(Op::Adopt, place, [Operand::Register(closure)]);
             }
@@ -74,7 +74,11 @@ impl Lowering<'_> {
         match wanted {
             _ if !expr.gives_many() => _ = self.push(expr),
             None if self.options.probes => self.probe_all_values(expr),
-            None | Some(0) => self.push_unprobed(expr, wanted),
+            None => self.push_unprobed(expr, wanted),
+            Some(0) => {
+                self.push_unprobed(expr, wanted);
+                self.mirror(&expr.span, first);
+            }
             Some(_) => {
                 self.push_unprobed(expr, wanted);
                 self.probe_value(expr, first);

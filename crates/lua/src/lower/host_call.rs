@@ -38,6 +38,7 @@ impl Lowering<'_> {
             op,
             line: place.line,
             span: place.span,
+            function_line: self.function_line,
             loaded_chunk: self.options.loaded_chunk.clone(),
             callee: None,
             slots: self.slots,

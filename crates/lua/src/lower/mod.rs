@@ -10,6 +10,7 @@ mod direct;
 mod expression;
 mod goto;
 mod host_call;
+mod merged_nil;
 mod numbers;
 mod probe;
 mod site;
@@ -23,9 +24,11 @@ use std::rc::Rc;
 use healthpad_manifest::Span;
 use piccolo::compiler::CompiledPrototype;
 
+use crate::nil_fault::{self, Compiled};
 use crate::syntax::{Block, Function, LabelId, SyntaxError, Tree};
 use crate::trace::Probe;
 use bytecode::{Bytecode, Label, TooLarge};
+use merged_nil::Faulty;
 use numbers::Numbers;
 pub use site::{Op, Site};
 use variable::Home;
@@ -35,6 +38,7 @@ pub type Prototype = CompiledPrototype<Rc<[u8]>>;
 pub struct Program {
     pub main: Prototype,
     pub sites: Vec<Site>,
+    pub has_merged_nil: bool,
 }
 
 #[derive(Default)]
@@ -45,6 +49,8 @@ pub struct Options {
     pub catches_errors: bool,
     /// Whether the code is for a traced run.
     pub probes: bool,
+    /// Whether `nil` is miscompiled, as by gopher-lua up to 1.1.1.
+    pub merges_nil: bool,
 }
 
 impl Options {
@@ -57,7 +63,11 @@ impl Options {
 }
 
 pub fn lower(tree: &Tree, options: &Options) -> Result<Program, SyntaxError> {
+    let faulty_functions = nil_fault::faulty_functions(tree);
     let mut lowering = Lowering {
+        faulty_functions: &faulty_functions,
+        faulty: None,
+        function_line: 0,
         tree,
         options,
         numbers: Numbers::of(tree),
@@ -80,6 +90,7 @@ pub fn lower(tree: &Tree, options: &Options) -> Result<Program, SyntaxError> {
         None => Ok(Program {
             main,
             sites: lowering.sites,
+            has_merged_nil: !faulty_functions.is_empty(),
         }),
     }
 }
@@ -88,6 +99,10 @@ struct Lowering<'a> {
     tree: &'a Tree,
     options: &'a Options,
     numbers: Numbers,
+    faulty_functions: &'a [Compiled<'a>],
+    /// If the function being written is one of them.
+    faulty: Option<Faulty<'a>>,
+    function_line: u32,
     /// The function being written.
     code: Bytecode,
     /// The functions around it, outermost first.
@@ -111,15 +126,17 @@ struct Place {
 impl Lowering<'_> {
     fn main(&mut self, body: &Block) -> Prototype {
         self.code.reserve(1);
+        self.faulty = self.start_faulty(body);
         self.block(body);
         let code = std::mem::take(&mut self.code);
         self.finish(code, 1, true)
     }
 
-    fn function(&mut self, function: &Function, span: &Span) -> Prototype {
+    fn function(&mut self, function: &Function, place: &Place) -> Prototype {
         self.enclosing.push(std::mem::take(&mut self.code));
         let outer_slots = std::mem::take(&mut self.slots);
         let outer_statement = self.statement.clone();
+        let outer_line = std::mem::replace(&mut self.function_line, place.line);
 
         self.code.reserve(1);
         let first = self.code.reserve(function.parameters.len());
@@ -128,9 +145,13 @@ impl Lowering<'_> {
             let register = self.pack_arguments();
             self.declare(&[arg], register);
         }
-        self.probe(Probe::Enter, span, first..first + function.parameters.len());
+        let parameters = first..first + function.parameters.len();
+        self.probe(Probe::Enter, &place.span, parameters);
+        let faulty = self.start_faulty(&function.body);
+        let outer_faulty = std::mem::replace(&mut self.faulty, faulty);
         self.block(&function.body);
 
+        (self.faulty, self.function_line) = (outer_faulty, outer_line);
         self.slots = outer_slots;
         self.statement = outer_statement;
         let outer = self.enclosing.pop().unwrap_or_default();

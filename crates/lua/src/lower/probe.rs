@@ -23,6 +23,7 @@ impl Lowering<'_> {
 
     pub(super) fn probe_value(&mut self, expr: &Expr, register: Register) {
         use ExprKind::*;
+        self.mirror(&expr.span, register);
         if !matches!(
             expr.kind,
             Nil | Bool(_) | Number(_) | String(_) | Parenthesized(_)

@@ -12,6 +12,8 @@ pub struct Site {
     pub op: Op,
     pub line: u32,
     pub span: Span,
+    /// Where the function around it starts, or 0 outside of any.
+    pub function_line: u32,
     /// The name of the chunk, when it is not the script itself but text that it loaded.
     pub loaded_chunk: Option<Rc<str>>,
     /// What a call names its function, for `bad argument #1 to NAME`.
@@ -57,6 +59,10 @@ pub enum Op {
     Tick,
     /// Asks whether `pcall` has caught an error since the last time.
     WasInterrupted,
+    /// Nothing, but the run notes that it has passed a `nil` that older releases miscompile.
+    MergedNil,
+    /// Asks for what gopher-lua has in a register that a call has left: not even nil.
+    Unset,
     /// The values to write in the log of a traced run.
     Probe(Probe),
 }

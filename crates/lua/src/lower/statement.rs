@@ -2,7 +2,7 @@
 
 use piccolo::opcode::Operation;
 
-use super::bytecode::{Constant, Label, at, count};
+use super::bytecode::{Constant, Label, Register, at, count};
 use super::host_call::Operand;
 use super::{Lowering, Op, Place};
 use crate::syntax::{Arm, Block, Expr, LocalId, Statement, StatementKind};
@@ -49,7 +49,7 @@ impl Lowering<'_> {
                 self.local(&[*name], std::slice::from_ref(function));
             }
             StatementKind::Assign { targets, values } => self.assign(targets, values),
-            StatementKind::Call(call) => self.call(call, Op::Call, Some(0)),
+            StatementKind::Call(call) => _ = self.push_list(std::slice::from_ref(call), 0),
             StatementKind::Do(body) => self.block(body),
             StatementKind::If { arms, otherwise } => self.branch(arms, otherwise.as_ref()),
             StatementKind::While { condition, body } => self.while_loop(condition, body, place),
@@ -99,7 +99,14 @@ impl Lowering<'_> {
     /// Names are resolved already, so declaring first only lets a function capture itself.
     fn local(&mut self, names: &[LocalId], values: &[Expr]) {
         self.declare(names, self.code.top);
-        self.push_list(values, names.len());
+        let first = self.push_list(values, names.len());
+        if let Some(name) = names.get(values.len()) {
+            self.mirror_name(*name, first + values.len());
+        }
+    }
+
+    fn mirror_name(&mut self, name: LocalId, first: Register) {
+        self.mirror(&self.tree.locals[name.0].span, first);
     }
 
     fn branch(&mut self, arms: &[Arm], otherwise: Option<&Block>) {
@@ -150,7 +157,8 @@ impl Lowering<'_> {
 
     fn numeric_for(&mut self, variable: LocalId, bounds: [Operand; 3], body: &Block, place: Place) {
         self.any_loop(|this, start, _| {
-            let base = at(this.host_call(this.site(Op::PrepareFor, place), bounds, Some(3)));
+            let state = this.host_call(this.site(Op::PrepareFor, place.clone()), bounds, Some(3));
+            let base = at(state);
             this.slots += 3;
             let advance = this.code.label();
             let prepare = Operation::NumericForPrep { base, jump: 0 };
@@ -159,11 +167,18 @@ impl Lowering<'_> {
             this.scope(|this| {
                 let register = this.code.reserve(1);
                 this.declare(&[variable], register);
+                this.mirror_name(variable, state);
                 this.statements(body);
             });
             this.code.place(advance);
+            if this.is_miscompiled() {
+                // The loop's own state may have been cleared.
+                let state = (state..state + 3).map(Operand::Register);
+                this.run_op(Op::PrepareFor, place.clone(), state);
+            }
             let repeat = Operation::NumericForLoop { base, jump: 0 };
             this.code.jump_with(repeat, start);
+            this.mirror(&place.span, state);
         });
     }
 
@@ -185,6 +200,7 @@ impl Lowering<'_> {
             let first =
                 this.host_call(this.site(Op::Call, header), operands, Some(variables.len()));
             this.declare(variables, first);
+            this.mirror(&place.span, iterator);
             let nil = this.code.push_constant(Constant::Nil);
             this.code.top = nil;
             this.code.emit(Operation::Eq {
@@ -194,6 +210,7 @@ impl Lowering<'_> {
             });
             this.code.jump(exit);
             this.code.copy(control, first);
+            this.mirror_name(variables[0], iterator);
             let walked = [iterator + 1].into_iter().chain(first..nil);
             this.probe(Probe::Turn, &place.span, walked);
             this.statements(body);

@@ -39,9 +39,12 @@ impl<'gc> Call<'gc, '_> {
         given.then(|| self.integer(position)).transpose()
     }
 
-    /// A number, or a string that reads as one.
+    /// A number, or in most dialects a string that reads as one.
     pub fn number(&self, position: usize) -> Outcome<'gc, f64> {
-        self.typed(position, "number", |value| self.vm.coerce(value))
+        self.typed(position, "number", |value| match value {
+            Value::String(_) if self.vm.dialect.has_strict_math => None,
+            _ => self.vm.coerce(value),
+        })
     }
 
     /// A string, or a number as one.

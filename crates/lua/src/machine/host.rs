@@ -1,6 +1,6 @@
 //! What happens at each site of compiled code.
 
-use piccolo::{Callback, Function};
+use piccolo::{Callback, Function, UserData};
 
 use super::call::tail;
 use super::value::type_name;
@@ -11,6 +11,12 @@ use crate::syntax::BinaryOp;
 
 /// A new table costs gopher-lua several allocations.
 const FUEL_PER_TABLE: usize = 30;
+
+/// How many places of the `nil` fault one run reports.
+const MOST_MERGED_NILS: usize = 10;
+
+/// Go's own nil, which is not Lua's. It counts as true, and most other uses end in a panic.
+struct Unset;
 
 /// The hidden first parameter of the Lua functions that run in `frame`.
 pub(super) fn callback<'gc>(vm: Vm<'gc>, frame: Frame<'gc>) -> Callback<'gc> {
@@ -49,6 +55,11 @@ impl<'gc> Call<'gc, '_> {
         }
         let [a, b, c] = [1, 2, 3].map(|position| self.stack.get(position));
         match op {
+            Op::Compare(_) | Op::Index | Op::Arithmetic(_) | Op::Concat
+                if vm.has_unset.get() && self.stack[..].iter().any(is_unset) =>
+            {
+                Err(self.panic("runtime error: invalid memory address or nil pointer dereference"))
+            }
             Op::GetGlobal => self.index(self.globals().into(), a),
             Op::SetGlobal => self.set_index(self.globals().into(), a, b),
             Op::Index => self.index(a, b),
@@ -81,7 +92,24 @@ impl<'gc> Call<'gc, '_> {
             Op::Probe(probe) => self.probe(probe, site),
             Op::Tick => self.give_all([]),
             Op::WasInterrupted => self.give(self.frame.interrupted.take()),
+            Op::MergedNil => self.note_merged_nil(),
+            Op::Unset => {
+                vm.has_unset.set(true);
+                self.give(UserData::new_static(&vm.ctx, Unset))
+            }
         }
+    }
+
+    /// In loaded text, the place is that of the script's own call.
+    fn note_merged_nil(&mut self) -> Outcome<'gc> {
+        if let Some(site) = self.site_in_script() {
+            let span = self.vm.sites.borrow()[site].span.clone();
+            let mut passed = self.vm.merged_nils.borrow_mut();
+            if passed.len() < MOST_MERGED_NILS && !passed.contains(&span) {
+                passed.push(span);
+            }
+        }
+        self.give_all([])
     }
 
     fn globals(&self) -> Table<'gc> {
@@ -177,4 +205,8 @@ impl<'gc> Call<'gc, '_> {
         };
         self.give_all(bounds.map(Value::Number))
     }
+}
+
+fn is_unset(value: &Value) -> bool {
+    matches!(value, Value::UserData(data) if data.is_static::<Unset>())
 }

@@ -14,6 +14,7 @@ mod probe;
 mod raise;
 mod run;
 mod table;
+mod traceback;
 pub mod value;
 
 use std::cell::{Cell, RefCell};
@@ -22,10 +23,12 @@ use std::rc::Rc;
 
 use gc_arena::lock::Lock;
 use gc_arena::{Collect, Gc};
+use healthpad_manifest::Span;
 use piccolo::{Closure, Context, Function, FunctionPrototype};
 
 use crate::limits::OUTPUT_BYTES;
 use crate::lower::{Program, Site};
+use crate::script::Dialect;
 use crate::trace::Log;
 pub use call::{Call, Flow, Native, Step, Task};
 pub use compare::Comparison;
@@ -60,6 +63,8 @@ pub struct RootValues<'gc> {
     addresses: Table<'gc>,
     /// The frame of the native function that is about to start.
     entering: Gc<'gc, Lock<Option<Frame<'gc>>>>,
+    /// The frame that raised the last error, if that error has a traceback.
+    traced_back: Gc<'gc, Lock<Option<Frame<'gc>>>>,
     #[collect(require_static)]
     state: Rc<State>,
 }
@@ -67,10 +72,14 @@ pub struct RootValues<'gc> {
 /// What a run keeps outside the Lua heap.
 pub struct State {
     pub meter: Meter,
+    pub dialect: Dialect,
     /// The generator behind `math.random`.
     pub random_state: Cell<u64>,
     now: i64,
     read_clock: Cell<bool>,
+    merged_nils: RefCell<Vec<Span>>,
+    /// Whether any value may be [unset](crate::lower::Op::Unset).
+    has_unset: Cell<bool>,
     output: RefCell<Vec<u8>>,
     sites: RefCell<Vec<Site>>,
     last_site: Cell<Option<usize>>,

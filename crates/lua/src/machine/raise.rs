@@ -61,11 +61,28 @@ impl<'gc> Call<'gc, '_> {
 
     /// An error with this very value.
     pub fn throw(&self, value: Value<'gc>) -> Raised<'gc> {
+        self.vm.blamed_site.set(self.site_in_script());
+        self.trace_back(self.vm.dialect.has_tracebacks);
+        Raised(value)
+    }
+
+    /// A panic in Go, which has no line, and has a traceback in every release.
+    pub fn panic(&self, message: &str) -> Raised<'gc> {
+        let raised = self.throw(self.vm.string(message));
+        self.trace_back(true);
+        raised
+    }
+
+    /// The innermost one that is running and not in loaded text.
+    pub(super) fn site_in_script(&self) -> Option<usize> {
         let sites = self.vm.sites.borrow();
         let mut running = self.frame.stack().filter_map(|frame| frame.site.get());
-        let in_script = running.find(|&site| sites[site].loaded_chunk.is_none());
-        self.vm.blamed_site.set(in_script);
-        Raised(value)
+        running.find(|&site| sites[site].loaded_chunk.is_none())
+    }
+
+    fn trace_back(&self, is_wanted: bool) {
+        let frame = is_wanted.then_some(self.frame);
+        self.vm.roots.traced_back.set(&self.vm.ctx, frame);
     }
 
     /// `position` counts from 1.

@@ -9,7 +9,7 @@ use healthpad_manifest::go::to_utf8;
 use piccolo::{Context, Executor, Fuel, Lua, StashedExecutor, UserData, Variadic};
 
 use super::value::type_name;
-use super::{Halt, Meter, Raised, RootValues, Roots, State, Table, Value, Vm, json};
+use super::{Halt, Meter, Raised, RootValues, Roots, State, Table, Value, Vm, json, traceback};
 use crate::error::{Error, ErrorKind};
 use crate::library;
 use crate::limits::{MEMORY_BYTES, MESSAGE_BYTES, OUTPUT_BYTES};
@@ -30,6 +30,9 @@ type StoredRoots = Rootable![Roots<'_>];
 pub fn run(program: &Program, input: &Input, fuel: u64, burnt: &Cell<u64>) -> (Run, Log) {
     let state = Rc::new(State {
         meter: Meter::new(fuel),
+        dialect: input.dialect,
+        merged_nils: RefCell::default(),
+        has_unset: Cell::new(false),
         random_state: Cell::new(0),
         now: input.now,
         read_clock: Cell::new(false),
@@ -47,8 +50,10 @@ pub fn run(program: &Program, input: &Input, fuel: u64, burnt: &Cell<u64>) -> (R
         let globals = vm.roots.globals;
         // First, so that the numbers of its tables start at 0.
         let object = json::decode(vm, input.object);
-        let params = input.params.iter().cloned().collect();
-        globals.set_field(vm, "actionParams", json::decode(vm, &params));
+        if !input.dialect.lacks_action_params {
+            let params = input.params.iter().cloned().collect();
+            globals.set_field(vm, "actionParams", json::decode(vm, &params));
+        }
         globals.set_field(vm, "obj", object);
         let executor = Executor::start(ctx, vm.thread_start(vm.load(program), None), ());
         let roots = UserData::new::<StoredRoots>(&ctx, vm.roots);
@@ -67,6 +72,7 @@ pub fn run(program: &Program, input: &Input, fuel: u64, burnt: &Cell<u64>) -> (R
         result,
         output: cut(&state.output.borrow(), OUTPUT_BYTES),
         read_clock: state.read_clock.get(),
+        merged_nils: state.merged_nils.take(),
     };
     let cut = state.meter.halt().is_some();
     // A run that memory stops has burnt little, but was no quicker for it.
@@ -89,6 +95,7 @@ fn new_machine(ctx: Context<'_>, state: Rc<State>) -> Vm<'_> {
         metatables: Table::new(ctx),
         addresses: Table::new(ctx),
         entering: Gc::new(&ctx, Lock::new(None)),
+        traced_back: Gc::new(&ctx, Lock::new(None)),
         state,
     };
     let roots = Gc::new(&ctx, roots);
@@ -121,7 +128,11 @@ fn result<'gc>(vm: Vm<'gc>, executor: Executor<'gc>) -> Result<Returned, Error> 
     let values = finished.expect("the run has finished").map_err(|error| {
         let Raised(value) = Raised::from_piccolo(vm, error);
         let text = cut(&vm.display(value), MESSAGE_BYTES);
-        vm.error_at(vm.blamed_site.get(), ErrorKind::Runtime, text)
+        let frame = vm.roots.traced_back.get();
+        Error {
+            traceback: frame.map_or(String::new(), |frame| traceback::of(vm, frame)),
+            ..vm.error_at(vm.blamed_site.get(), ErrorKind::Runtime, text)
+        }
     })?;
     let last = values.last().copied().unwrap_or_default();
     vm.log.borrow_mut().result = vm.see(last);
@@ -153,10 +164,9 @@ impl State {
         let site = site.map(|site| &sites[site]);
         let site = site.filter(|site| site.loaded_chunk.is_none());
         Error {
-            kind,
-            text,
             line: site.map(|site| site.line),
             span: site.map(|site| site.span.clone()),
+            ..Error::without_place(kind, text)
         }
     }
 }

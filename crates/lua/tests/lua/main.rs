@@ -10,6 +10,7 @@ mod limits;
 mod math;
 mod metatables;
 mod numbers;
+mod older;
 mod os;
 mod patterns;
 mod results;
@@ -18,19 +19,24 @@ mod syntax;
 mod tables;
 mod trace;
 
-use healthpad_lua::{Error, Input, Libraries, Returned, Run, STACK_BYTES, Script};
+use healthpad_lua::{Dialect, Error, Input, Libraries, Returned, Run, STACK_BYTES, Script};
 use serde_json::{Value, json};
 
 /// 2026-01-15T12:00:00Z
 const NOW: i64 = 1_768_478_400;
 
 fn run_on(source: &str, object: &Value, libraries: Libraries) -> Run {
+    run_in(Dialect::default(), source, object, libraries)
+}
+
+fn run_in(dialect: Dialect, source: &str, object: &Value, libraries: Libraries) -> Run {
     let run = || {
         let input = Input {
             object,
             params: &[],
             libraries,
             now: NOW,
+            dialect,
         };
         match Script::compile(source) {
             Ok(script) => script.run(&input),
@@ -38,6 +44,7 @@ fn run_on(source: &str, object: &Value, libraries: Libraries) -> Run {
                 result: Err(error),
                 output: String::new(),
                 read_clock: false,
+                merged_nils: Vec::new(),
             },
         }
     };

@@ -11,6 +11,7 @@ fn tracing_never_changes_a_run() {
         params: &[],
         libraries: Libraries::Open,
         now: NOW,
+        dialect: Default::default(),
     };
     let mut rng = fastrand::Rng::with_seed(7);
     let mut finished = 0;

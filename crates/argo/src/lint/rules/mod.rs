@@ -12,6 +12,7 @@ mod list_with_holes;
 mod loop_runs_once;
 mod miscompiled_assignment;
 mod miscompiled_loop;
+mod miscompiled_nil;
 mod miscompiled_table;
 mod missing_return;
 mod missing_status;
@@ -45,6 +46,7 @@ pub const ALL: &[Rule] = &[
     loop_runs_once::RULE,
     miscompiled_assignment::RULE,
     miscompiled_loop::RULE,
+    miscompiled_nil::RULE,
     miscompiled_table::RULE,
     missing_return::RULE,
     missing_status::RULE,

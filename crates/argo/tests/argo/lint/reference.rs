@@ -21,7 +21,8 @@ as its author meant. Beside these rules for Lua, `config` names a mistake in
 `--fix` applies the *safe* fixes. Such a fix leaves no doubt about what was meant, and changes only runs
 that fail, or that give an invalid or empty status. Afterwards the script parses, or it is unchanged. A
 script that parses and uses `pcall`, `_G`, `load`, metatables or the like has no safe fixes. All other fixes
-are offered one by one, among them those for what Argo CD miscompiles, since they change its verdict.
+are offered one by one, among them those for what every release of Argo CD miscompiles, since they change its verdict.
+That of `miscompiled-nil` is safe: it makes the older releases answer as the newer ones do.
 
 A comment silences rules on its own line or, when it stands alone, on the next. What follows the
 rules is free text.

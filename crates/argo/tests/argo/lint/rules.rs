@@ -1,6 +1,6 @@
 //! What each rule reports, and the look-alikes that it leaves alone.
 
-use healthpad_argo::lint::{MAX_FINDINGS_PER_RULE, Options, lint};
+use healthpad_argo::lint::{MAX_FINDINGS_PER_RULE, Options, fix, lint};
 
 use super::{SmallCrd, findings, rules_of};
 
@@ -384,6 +384,24 @@ fn miscompiled_forms() {
             "t = { 1, x = f(), y = 2 }",
         ],
     );
+}
+
+#[test]
+fn a_miscompiled_nil_is_mended_in_each_of_its_forms() {
+    let start = "local a, b, c, d = 1, 2, 3, obj.d  c = nil";
+    for (form, mended) in [
+        ("if a == «nil» then end", "if type(a) == \"nil\" then end"),
+        ("if «nil» ~= a then end", "if ({})[1] ~= a then end"),
+        ("local e = «nil»", "local e = ({})[1]"),
+        ("local «e», f", "local e, f = ({})[1], ({})[1]"),
+        ("g = «nil»", "g = ({})[1]"),
+        ("g = a == «nil»  type = 1", "g = a == ({})[1]  type = 1"),
+    ] {
+        let script = |form: &str| format!("{start}  {form}  print(d){END}");
+        check("miscompiled-nil", &[&script(form), &script(mended)]);
+        let fixed = fix(&script(form).replace(['«', '»'], ""), Options::default());
+        assert_eq!(fixed.unwrap().text, script(mended));
+    }
 }
 
 #[test]
