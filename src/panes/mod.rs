@@ -1,6 +1,7 @@
 //! One small component to a file. Their style sheets are in `static/styles/`.
 
 pub mod actions;
+pub mod briefs;
 pub mod cases;
 pub mod catalog;
 pub mod clock;

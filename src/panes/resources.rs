@@ -1,5 +1,5 @@
 //! The Resources tab: every resource of a dump, worst first, and their application's health if the
-//! system has such a thing.
+//! system has such a thing. Above them, or for one Application alone, what holds it up.
 
 use healthpad_ide::table::{Health, Row, Table};
 use healthpad_ide::{NO_ENTRY, Status, Survey};
@@ -9,6 +9,7 @@ use yew::prelude::*;
 
 use crate::editor::reveal;
 use crate::icon;
+use crate::panes::briefs::brief;
 use crate::panes::details::Tab;
 use crate::scheduler::{Latest, use_job};
 use crate::state::{Action, State};
@@ -22,6 +23,19 @@ fn is_dump(state: &State) -> bool {
     state.shown().is_some_and(|shown| shown.has_more)
 }
 
+/// Whether there is a dump or an Application, which `argocd app get` prints without its kind.
+fn is_surveyed(state: &State) -> bool {
+    let subject = state.report().and_then(|report| report.subject.as_ref());
+    let workspace = &state.workspace;
+    let is_application = subject.is_some_and(|subject| match subject.kind.as_str() {
+        "" => workspace
+            .text(workspace.shown_resource())
+            .contains("destination"),
+        kind => kind == "Application" && subject.group == "argoproj.io",
+    });
+    is_dump(state) || is_application && workspace.system().features.lookup
+}
+
 #[hook]
 fn use_survey() -> Latest<JudgeAll> {
     let state = use_app_state();
@@ -30,20 +44,25 @@ fn use_survey() -> Latest<JudgeAll> {
     question.workspace.settings.item = None;
     let real_time = std::mem::take(&mut question.real_time);
     question.real_time = *use_memo((question.clone(), state.refreshed), |_| real_time);
-    use_job(is_dump(&state).then_some(JudgeAll(question)))
+    use_job(is_surveyed(&state).then_some(JudgeAll(question)))
 }
 
 #[component]
 pub fn ResourcesTab() -> Html {
     let (state, store, latest) = (use_app_state(), use_store(), use_survey());
     let has_open_tab = state.tab.is_some();
-    use_effect_with(is_dump(&state), move |&is_dump| {
-        if is_dump && !has_open_tab {
+    let has_briefs = latest
+        .answer()
+        .is_some_and(|survey| !survey.briefs.is_empty());
+    let applies = is_dump(&state) || is_surveyed(&state) && has_briefs;
+    use_effect_with(applies, move |&applies| {
+        if applies && !has_open_tab {
             store.dispatch(Action::ShowTab(Some(TAB)));
         }
     });
     let count = latest.answer().map(|survey| survey.table.rows.len());
-    html! { if is_dump(&state) { <Tab name={TAB} {count}><Resources /></Tab> } }
+    let count = count.filter(|_| is_dump(&state));
+    html! { if applies { <Tab name={TAB} {count}><Resources /></Tab> } }
 }
 
 #[component]
@@ -66,7 +85,12 @@ fn Resources() -> Html {
     let Some(survey) = latest.answer() else {
         return progress;
     };
+    let briefs: Html = survey.briefs.iter().map(|it| brief(it, &store)).collect();
+    if !is_dump(&state) {
+        return briefs;
+    }
     let table = &survey.table;
+    let has_waves = table.has_waves();
     let wanted = filter.to_lowercase();
     let matches = |row: &&Row| {
         let texts = [row.subject.as_str(), row.label(), &row.source, &row.message];
@@ -84,9 +108,10 @@ fn Resources() -> Html {
     html! {
         <div class="resources">
             { progress }
+            { briefs }
             <header>
                 <p class="roll-up" data-testid="roll-up">
-                    if has_lookup {
+                    if has_lookup && table.has_roll_up() {
                         { application(table) }{ " " }<span class="muted">{ table.summary().join(" ") }</span>
                     } else {
                         <span class="muted">{ "Each has a verdict of its own. The worst come first." }</span>
@@ -97,6 +122,7 @@ fn Resources() -> Html {
             <table>
                 <thead>
                     <tr>
+                        if has_waves { <th scope="col">{ "Wave" }</th> }
                         <th scope="col">{ "Health" }</th>
                         <th scope="col">{ "Resource" }</th>
                         if has_lookup { <th scope="col">{ "Check" }</th> }
@@ -104,7 +130,7 @@ fn Resources() -> Html {
                     </tr>
                 </thead>
                 <tbody>
-                    { for rows.iter().take(drawn).map(|found| row(found, table, &state, &store)) }
+                    { for rows.iter().take(drawn).map(|found| row(found, table, has_waves, &state, &store)) }
                 </tbody>
             </table>
             if rows.len() > drawn {
@@ -114,29 +140,41 @@ fn Resources() -> Html {
     }
 }
 
-/// For the verdict, which is on one resource: its place in the dump, and the health of them all.
+/// For the verdict, which is on one resource: what holds the application up, its place in the dump,
+/// and the health of them all.
 #[hook]
 pub fn use_dump_summary() -> Option<Html> {
     let (state, store, latest) = (use_app_state(), use_store(), use_survey());
-    let survey = latest.answer().filter(|_| is_dump(&state))?;
+    let survey = latest.answer().filter(|_| is_surveyed(&state))?;
     let table = &survey.table;
-    let place = format!(
-        "{} of {} resources",
-        state.shown()?.item + 1,
-        table.rows.len()
-    );
+    let item = state.shown()?.item;
+    let place = format!("{} of {} resources", item + 1, table.rows.len());
+    let onclick = store.on(|_| Action::ShowTab(Some(TAB)));
+    let own = survey.briefs.iter().find(|brief| brief.item == Some(item));
+    let brief = own
+        .or(survey.briefs.first())
+        .filter(|brief| !brief.title.is_empty());
     Some(html! {
-        <div class="remedy" data-testid="dump">
-            <button class="link" onclick={store.on(|_| Action::ShowTab(Some(TAB)))}>{ place }</button>
-            if state.workspace.system().features.lookup {
-                <span>{ application(table) }</span>
-                { script_kind(survey, &state, &store) }
+        <>
+            if let Some(brief) = brief {
+                <p data-testid="held-up">
+                    <button class="link" onclick={&onclick}>{ &brief.title }</button>{ ": " }<b>{ &brief.headline }</b>
+                </p>
             }
-        </div>
+            if is_dump(&state) {
+                <div class="remedy" data-testid="dump">
+                    <button class="link" {onclick}>{ place }</button>
+                    if state.workspace.system().features.lookup {
+                        if table.has_roll_up() { <span>{ application(table) }</span> }
+                        { script_kind(survey, &state, &store) }
+                    }
+                </div>
+            }
+        </>
     })
 }
 
-fn row(row: &Row, table: &Table, state: &State, store: &Store) -> Html {
+fn row(row: &Row, table: &Table, has_waves: bool, state: &State, store: &Store) -> Html {
     let (item, offset) = (row.item, row.offset);
     let (file, store) = (state.workspace.shown_resource().to_owned(), store.clone());
     let onclick = move |_| {
@@ -148,6 +186,7 @@ fn row(row: &Row, table: &Table, state: &State, store: &Store) -> Html {
     let left_out = row.left_out.filter(|_| matches!(row.health, Health::Is(_)));
     html! {
         <tr class={classes!(is_shown.then_some("shown"))}>
+            if has_waves { <td>{ &row.wave }</td> }
             <td>{ badge(row.health, row.label()) }</td>
             <th scope="row">
                 <button class="link" aria-current={is_shown.then_some("true")} {onclick}>
@@ -170,7 +209,7 @@ fn application(table: &Table) -> Html {
     html! { <>{ "Application " }{ badge(health, health.label()) }</> }
 }
 
-fn badge(health: Health, label: &str) -> Html {
+pub fn badge(health: Health, label: &str) -> Html {
     let (status, icon) = match health {
         Health::Is(status) => (status, icon::of_status(status)),
         Health::Unreadable => (Status::Degraded, icon::WARNING),

@@ -12,6 +12,7 @@ pub mod draft;
 mod explain;
 pub mod formatting;
 mod hook;
+pub mod incident;
 pub mod lint;
 mod lookup;
 pub mod releases;

@@ -60,6 +60,7 @@ pub const CHANGES: &[Change] = &[
     AUTOSCALER_FAILURES,
     AUTOSCALER_BETAS,
     NIL_COMPILED,
+    MISSING_RESOURCES,
     MAP_CLEARED,
     LIST_GROWN,
     ACTION_PARAMS,
@@ -110,6 +111,14 @@ pub const NIL_COMPILED: Change = Change {
     name: "`nil` in a script",
     after: "It is compiled as written.",
     before: "Two uses of `nil` in a row can be compiled as one, so that a variable is cleared or compared with a leftover value.",
+};
+
+pub const MISSING_RESOURCES: Change = Change {
+    since: Release::new(3, 4),
+    backports: &[],
+    name: "Missing, in an application's health",
+    after: "A resource that does not exist counts only if none does. A check's own Missing always counts.",
+    before: "It counts for a kind with a built-in check or its own entry in argocd-cm, and for no other.",
 };
 
 pub const MAP_CLEARED: Change = Change {

@@ -79,6 +79,8 @@ pub enum LeftOut {
     NoHealth,
     /// A child Application that is Missing or Unknown.
     ChildApplication,
+    /// Missing by a bundled check or a wildcard, which older releases do not count.
+    Missing,
 }
 
 impl Route {
@@ -131,6 +133,7 @@ impl LeftOut {
             LeftOut::Owned => "owned by another resource",
             LeftOut::NoHealth => "without health",
             LeftOut::ChildApplication => "a Missing or Unknown child application",
+            LeftOut::Missing => "Missing, without an entry of its own",
         }
     }
 }

@@ -39,6 +39,8 @@ pub struct Row {
     /// Where the check comes from, in a few words.
     pub source: String,
     pub left_out: Option<LeftOut>,
+    /// Such as `2` or `PreSync -1`. Empty unless the resources have sync waves.
+    pub wave: String,
     /// Whether an entry came close, or Argo CD picks among several at random.
     pub is_suspect: bool,
 }
@@ -85,6 +87,7 @@ impl Row {
                 _ => source.unwrap_or_default(),
             },
             left_out: provenance.and_then(|provenance| provenance.left_out),
+            wave: String::new(),
             is_suspect: route.is_some_and(|route| {
                 route.near_misses.iter().any(|miss| miss.is_serious) || route.overlap.is_some()
             }),
@@ -147,6 +150,18 @@ impl Table {
         }
     }
 
+    pub fn has_waves(&self) -> bool {
+        self.rows.iter().any(|row| !row.wave.is_empty())
+    }
+
+    /// False for a mere list of Applications, which "Healthy" would wrongly seem to sum up.
+    pub fn has_roll_up(&self) -> bool {
+        let is_listed = |row: &Row| {
+            row.subject.starts_with("argoproj.io/Application ") && row.counts_as().is_none()
+        };
+        self.has_waves() || !self.rows.iter().all(is_listed)
+    }
+
     /// Whether a row is among those that keep the application from being Healthy.
     pub fn is_decided_by(&self, row: &Row) -> bool {
         self.status != Status::Healthy && row.counts_as() == Some(self.status)
@@ -204,6 +219,7 @@ impl Table {
     }
 }
 
-fn cell(text: &str) -> String {
+/// On one line, and cut short.
+pub fn cell(text: &str) -> String {
     shortened(text, LONGEST_MESSAGE).replace(['\n', '\r', '\t'], " ")
 }

@@ -25,8 +25,11 @@ const LONGEST_LIST: usize = 300;
 #[derive(clap::Args)]
 pub struct Args {
     /// Scripts, folders to search for health.lua, or configuration files to convert
-    #[arg(value_name = "PATH", required = true)]
+    #[arg(value_name = "PATH", required_unless_present = "child_apps")]
     paths: Vec<PathBuf>,
+    /// Add healthpad's check for Applications, with which a child holds its sync wave
+    #[arg(long)]
+    child_apps: bool,
     /// The kind to check, or a wildcard [default: from the script's folder, name or fixtures]
     #[arg(long, value_name = "GROUP/KIND")]
     key: Option<String>,
@@ -77,7 +80,8 @@ fn print(drafts: &[Draft], args: &Args, terminal: &mut Terminal) -> Result<(), D
         Form::Kustomize => Target::Kustomize,
         Form::Operator => Target::Operator,
     };
-    let text = config::export(drafts, target).map_err(at(&args.paths[0]))?;
+    let first = args.paths.first().cloned().unwrap_or_default();
+    let text = config::export(drafts, target).map_err(at(&first))?;
     match args.json {
         true => terminal.print_json(&json!({ "text": text })),
         false => terminal.print(text.strip_suffix('\n').unwrap_or(&text)),
@@ -150,6 +154,10 @@ fn compare(drafts: &[Draft], file: &Path, terminal: &mut Terminal) -> Result<Exi
 
 fn drafts(args: &Args) -> Result<Vec<Draft>, Diagnostic> {
     let (mut drafts, mut keys) = (Vec::new(), HashSet::new());
+    if args.child_apps {
+        drafts = healthpad_ide::incident::example()?;
+        keys.extend(drafts.iter().map(|draft| draft.key.clone()));
+    }
     let checks_in = match args.into {
         Some(_) => config::sound_checks_in,
         None => config::checks_in,

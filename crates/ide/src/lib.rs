@@ -9,6 +9,7 @@ mod assist;
 mod cases;
 pub mod config;
 mod contents;
+pub mod incident;
 pub mod lint;
 pub mod quick;
 pub mod releases;

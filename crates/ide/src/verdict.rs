@@ -9,10 +9,11 @@ use healthpad_check::{Check, Form, Options, Origin, Outcome, Release, Report};
 use healthpad_document::Workspace;
 use healthpad_document::paste::BundledCheck;
 use healthpad_manifest::prose::excerpt;
-use healthpad_manifest::{Diagnostic, Location, Path, Resource, TextFile};
+use healthpad_manifest::{Diagnostic, Document, Location, Path, Resource, TextFile};
 use serde::{Deserialize, Serialize};
 
 use crate::releases::{Elsewhere, Others};
+use crate::incident::{self, Brief};
 use crate::resources::{Resources, groups};
 use crate::setup::{Loaded, kinds};
 use crate::{Ide, Question, Scope, Setup};
@@ -28,6 +29,7 @@ pub struct Judged {
     /// For a run that is explained, and read the clock.
     pub timeline: Option<Timeline>,
     pub elsewhere: Elsewhere,
+    pub(crate) resource: Option<Document>,
 }
 
 /// The verdict on the resource on show.
@@ -49,6 +51,8 @@ pub struct Shown {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Survey {
     pub table: Table,
+    /// What holds their application up.
+    pub briefs: Vec<Brief>,
     pub kinds: Vec<String>,
     /// The key that the workspace's script stands for.
     pub script_key: Option<String>,
@@ -103,6 +107,7 @@ impl Ide {
                     .then(|| timeline(&*check, group.first()?, options.now))
                     .flatten(),
                 report,
+                resource: group.into_iter().next().and_then(Result::ok),
             }
         };
         Ok((diagnostics, groups.enumerate().map(judge)))
@@ -159,6 +164,7 @@ impl Ide {
             Ok(Loaded { check, key }) => (Ok(check), key),
             Err(cause) => (Err(cause), None),
         };
+        let mut inquiry = incident::inquiry(&setup, std::slice::from_ref(&read.file));
         let row = |(at, item): (usize, &Item)| {
             progress(at, read.items.len());
             let report = match &check {
@@ -170,10 +176,17 @@ impl Ide {
                 ),
                 Err(cause) => Report::refused(cause.clone()),
             };
+            if let Some(inquiry) = &mut inquiry {
+                inquiry.add(at, item.as_ref().ok().map(Document::value), &report);
+            }
             Row::of(at, &start_of(Some(item), &read.file), &report)
         };
+        let mut rows: Vec<_> = read.items.iter().enumerate().map(row).collect();
+        let incident = inquiry.map(|it| it.finish()).unwrap_or_default();
+        incident.place(&mut rows);
         Survey {
-            table: Table::of(read.items.iter().enumerate().map(row).collect()),
+            table: Table::of(rows),
+            briefs: incident.briefs(),
             kinds: kinds(&read.items),
             script_key,
         }

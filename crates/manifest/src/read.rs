@@ -125,11 +125,12 @@ fn parse(part: &Part, size: &mut Size) -> Result<Option<Rc<Node>>, Fault> {
     Ok(root.filter(|root| !matches!(root.resolved(), Content::Scalar(Scalar::Null))))
 }
 
-/// A map, or a list of resources as `jq .items` prints it.
+/// A map, or a list of resources as `jq .items` prints it. `argocd app list` leaves out their kind.
 fn require_resources(root: &Node) -> Result<(), Fault> {
-    let has_kind = |item: &Rc<Node>| item.child(&Step::Key("kind".into())).is_some();
+    let has = |item: &Node, key: &str| item.child(&Step::Key(key.into())).is_some();
+    let is_one = |item: &Rc<Node>| has(item, "kind") || has(item, "metadata") && has(item, "spec");
     match root.resolved() {
-        Content::List(items) if !items.is_empty() && items.iter().all(has_kind) => Ok(()),
+        Content::List(items) if !items.is_empty() && items.iter().all(is_one) => Ok(()),
         _ => require_map(root),
     }
 }

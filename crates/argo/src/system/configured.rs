@@ -19,7 +19,7 @@ use super::entry::{EntryScript, key_of};
 use super::place::Places;
 use super::tester::EntryTester;
 use crate::config::{Config, Draft, Embedded};
-use crate::{Assessed, Lookup, explain, rollup};
+use crate::{Assessed, Lookup, explain, incident, rollup};
 
 pub struct Configured<'a> {
     lookup: RefCell<Lookup<'a>>,
@@ -146,6 +146,9 @@ impl Check for Configured<'_> {
         let Some(&subject) = subjects.first() else {
             return Report::without_subject();
         };
+        let typed = incident::with_its_kind(subject.value);
+        let value = typed.as_ref().unwrap_or(subject.value);
+        let subject = Resource { value, ..subject };
         let (route, (mut report, failure)) = match self.assess(subject.value, options) {
             Ok(assessed) => (assessed.route.clone(), self.report(assessed, subject)),
             Err(cause) => {
@@ -155,7 +158,13 @@ impl Check for Configured<'_> {
         };
         report.provenance = report.subject.is_some().then(|| Provenance {
             is_own: self.own_winner(&route).is_some(),
-            left_out: rollup::left_out(subject.value, report.outcome.status(), self.release),
+            left_out: rollup::left_out(
+                subject.value,
+                report.outcome.status(),
+                &route,
+                &self.lookup.borrow().config,
+                self.release,
+            ),
             failure,
             route,
         });
@@ -230,6 +239,9 @@ fn unchecked(route: &Route, subject: Resource) -> Report {
         return Report::refused(Diagnostic::new(message).at(first_line(subject)));
     }
     let meaning = match route.catalog {
+        _ if key == incident::APPLICATION => {
+            "Argo CD has no check for an Application, unless argocd-cm adds one.".into()
+        }
         true => format!("`{key}` has no health check, so Argo CD shows no health for it."),
         false => format!(
             "No configured or built-in check applies to `{key}`. Argo CD's bundled checks were not consulted."

@@ -1,6 +1,7 @@
 //! `healthpad eval`: the health of each resource in some files, by one script or by the whole lookup.
 
 mod explain;
+mod incident;
 mod releases;
 mod route;
 mod source;
@@ -98,6 +99,8 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
         return Ok(exit);
     }
 
+    let (incident, verdicts) = healthpad_ide::incident::among(&setup, &files, verdicts);
+    let incident_keys = incident::for_programs(&incident);
     let mut verdicts = verdicts.peekable();
     let first = verdicts.next();
     let is_table = !is_bare && !terminal.is_json && verdicts.peek().is_some();
@@ -136,11 +139,17 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
         let missed = args
             .expect
             .filter(|&status| outcome.status() != Some(status));
-        let is_unconsulted = Health::of(&judged.report) == Health::NotConsulted;
+        let is_unconsulted = Health::of(&judged.report) == Health::NotConsulted && !incident::is_application(&judged.report);
         let help = help.as_deref().filter(|_| is_unconsulted);
         if !is_table || args.explain {
             terminal.show(
-                || json::merge([for_programs(&judged, script.as_ref(), input.as_deref(), help), releases::for_programs(setup.release, &judged.elsewhere)]),
+                || {
+                    json::merge([
+                        for_programs(&judged, script.as_ref(), input.as_deref(), help),
+                        releases::for_programs(setup.release, &judged.elsewhere),
+                        incident_keys(judged.item),
+                    ])
+                },
                 || for_people(&judged, script.as_ref(), input.as_deref(), missed, help),
             );
         } else if let Some(found) = provenance
@@ -156,9 +165,11 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
         Ok(Exit::failure_if(is_error || missed.is_some()))
     });
     if is_table {
+        incident.place(&mut rows);
         let table = table::for_people(&Table::of(rows), args.expect, help.as_deref());
         terminal.print((table + &notes).trim_end());
     }
+    incident::print(&incident, terminal);
     warn(&warnings, terminal);
     Ok(exit.max(unread))
 }

@@ -11,13 +11,15 @@ const WIDEST_COLUMN: usize = 70;
 
 /// `help` says how to have the bundled checks consulted.
 pub fn for_people(table: &Table, expected: Option<Status>, help: Option<&str>) -> String {
-    let mut lines = vec![["HEALTH", "RESOURCE", "CHECK", "MESSAGE"].map(bold)];
+    let mut lines = vec![["WAVE", "HEALTH", "RESOURCE", "CHECK", "MESSAGE"].map(bold)];
     lines.extend(table.rows.iter().map(cells));
-    let mut text = aligned(&lines);
-    text += &format!("\nApplication  {}\n", render::status(table.status));
-    text += &block("", &table.summary().join("\n"));
-    if table.unconsulted > 0 {
-        text += &block("help: ", help.unwrap_or_default());
+    let mut text = aligned(&lines, usize::from(!table.has_waves()));
+    if table.has_roll_up() {
+        text += &format!("\nApplication  {}\n", render::status(table.status));
+        text += &block("", &table.summary().join("\n"));
+        if table.unconsulted > 0 {
+            text += &block("help: ", help.unwrap_or_default());
+        }
     }
     if let Some(status) = expected {
         let (rows, all) = (table.rows.iter(), table.rows.len());
@@ -48,7 +50,7 @@ pub fn health(health: Health) -> String {
     }
 }
 
-fn cells(row: &Row) -> [String; 4] {
+fn cells(row: &Row) -> [String; 5] {
     let subject = match row.subject.as_str() {
         "" => format!("line {}", row.line),
         subject => harmless(subject),
@@ -61,6 +63,7 @@ fn cells(row: &Row) -> [String; 4] {
     let left_out = left_out.map(|reason| paint(FAINT, &format!(" (left out: {})", reason.label())));
     let message = harmless(&row.message) + &left_out.unwrap_or_default();
     [
+        row.wave.clone(),
         health(row.health),
         subject,
         source,
@@ -68,17 +71,22 @@ fn cells(row: &Row) -> [String; 4] {
     ]
 }
 
-fn aligned(lines: &[[String; 4]]) -> String {
+/// Without the `skipped` first columns.
+fn aligned(lines: &[[String; 5]], skipped: usize) -> String {
     let width = |cell: &str| render::plain(cell).width();
-    let widths = [0, 1, 2].map(|column| {
+    let widths = [0, 1, 2, 3].map(|column| {
         let widest = lines.iter().map(|line| width(&line[column])).max();
         widest.unwrap_or(0).min(WIDEST_COLUMN)
     });
     let mut text = String::new();
     for [cells @ .., message] in lines {
-        let padded = cells.iter().zip(widths).map(|(cell, widest)| {
-            cell.clone() + &" ".repeat(widest.saturating_sub(width(cell)) + 2)
-        });
+        let padded = cells
+            .iter()
+            .zip(widths)
+            .skip(skipped)
+            .map(|(cell, widest)| {
+                cell.clone() + &" ".repeat(widest.saturating_sub(width(cell)) + 2)
+            });
         text += (padded.collect::<String>() + message).trim_end();
         text.push('\n');
     }

@@ -14,6 +14,7 @@ mod older_lua;
 mod releases;
 mod reports;
 mod secrets;
+mod stuck;
 mod support;
 mod test;
 mod what_if;
