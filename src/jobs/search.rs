@@ -40,6 +40,22 @@ impl Job for Compare {
     }
 }
 
+/// What the verdict on show is waiting for, as a sentence.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct HealthyOnce(pub Question);
+
+impl Job for HealthyOnce {
+    type Answer = Option<String>;
+
+    fn worker(&self) -> &'static str {
+        worker_for(&self.0.workspace)
+    }
+
+    fn run(self, ide: Ide) -> Self::Answer {
+        Some(ide.once(&self.0)?.sentence)
+    }
+}
+
 /// When the verdict will change, as a sentence, and the first such time in Unix seconds.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct LookAhead(pub Question);

@@ -5,6 +5,7 @@ use healthpad_ide::{
     Diagnostic, FilePlace, Outcome, Report, ScriptError, Source, Span, Status, SystemInfo, Verdict,
     prose,
 };
+use jobs::search::HealthyOnce;
 use yew::prelude::*;
 
 use super::config::{lookup, origin};
@@ -12,6 +13,7 @@ use super::text::{check_noun, prose, shortened};
 use super::{resources, systems};
 use crate::editor::{Mark, reveal, use_marks};
 use crate::icon;
+use crate::scheduler::use_job;
 use crate::state::{Action, State};
 use crate::store::{Store, use_app_state, use_store};
 
@@ -39,6 +41,7 @@ pub fn VerdictPane() -> Html {
     use_error_marks(&state, state.workspace.check_file());
     use_error_marks(&state, state.workspace.shown_resource());
     let (other_check, dump) = (lookup::use_other_check(), resources::use_dump_summary());
+    let once = use_once(&state);
     let card = match state
         .answer
         .as_ref()
@@ -85,6 +88,9 @@ pub fn VerdictPane() -> Html {
                 <super::cases::ClockNote />
                 { card.advice }
                 <super::trace::Why />
+                if let Some(sentence) = once {
+                    <p class="once" data-testid="once">{ prose(&sentence) }</p>
+                }
             </div>
             <p class="spoken" aria-live="polite" aria-atomic="true">{ spoken }</p>
         </section>
@@ -216,6 +222,19 @@ fn place(text: String, file: &str, span: Option<Span>) -> Html {
     let file = file.to_owned();
     let onclick = move |_| span.iter().for_each(|span| reveal(&file, span));
     html! { <button class="link" {onclick}>{ text }</button> }
+}
+
+/// What a verdict that is not healthy waits for. It comes later, so it stands last and moves nothing.
+#[hook]
+fn use_once(state: &State) -> Option<String> {
+    let status = state.report().and_then(|report| report.outcome.status());
+    let question = || match state.provenance() {
+        Some(_) => state.lookup_question(),
+        None => state.question(),
+    };
+    let waits = status.is_some_and(|status| status != Status::Healthy);
+    let once = use_job(waits.then(question).map(HealthyOnce));
+    once.answer().filter(|_| !once.is_slow())?.clone()
 }
 
 #[hook]

@@ -24,6 +24,7 @@ jobs::serve! {
     jobs::panes::ReadPanes,
     jobs::search::Compare,
     jobs::search::Draft,
+    jobs::search::HealthyOnce,
     jobs::search::LookAhead,
     jobs::search::Search,
     jobs::verdict::Columns<true>,

@@ -5,6 +5,7 @@ jobs::serve! {
     jobs::cases::RunCases,
     jobs::cases::Share,
     jobs::search::Compare,
+    jobs::search::HealthyOnce,
     jobs::search::LookAhead,
     jobs::search::Search,
     jobs::verdict::Columns<false>,

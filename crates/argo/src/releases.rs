@@ -43,7 +43,8 @@ pub fn named(some: &[Release]) -> String {
 
 /// The supported releases, in groups that agree on these changes.
 pub fn alike(changes: &[&Change]) -> impl Iterator<Item = &'static [Release]> {
-    let agree = |one: &Release, other: &Release| changes.iter().all(|it| one.has(it) == other.has(it));
+    let agree =
+        |one: &Release, other: &Release| changes.iter().all(|it| one.has(it) == other.has(it));
     SUPPORTED.chunk_by(agree).collect::<Vec<_>>().into_iter()
 }
 

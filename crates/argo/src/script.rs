@@ -163,7 +163,7 @@ impl Settings {
 }
 
 impl Assessment {
-    fn of(
+    pub(crate) fn of(
         run: lua::Run,
         script: &Script,
         input: &lua::Input,

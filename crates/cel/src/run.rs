@@ -1,5 +1,6 @@
 //! What one expression gave, and how. Spans count bytes in the file that holds it.
 
+use healthpad_check::notes::Notes;
 use healthpad_manifest::{Path, Span, TextFile};
 
 #[derive(Clone, Debug)]
@@ -20,6 +21,7 @@ pub struct Trace {
     /// Each sub-expression that ran, but for literals. Outer ones come before those inside them.
     pub values: Vec<Observation>,
     pub reads: Vec<Read>,
+    pub notes: Notes,
     /// More fields were read than are listed.
     pub cut: bool,
 }

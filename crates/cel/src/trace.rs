@@ -41,6 +41,7 @@ pub fn of(recorder: Recorder, expression: &Expression, resource: Resource) -> Tr
     Trace {
         values: values.collect(),
         reads,
+        notes: recorder.watcher.finish(expression),
         cut: recorder.reads.len() == MAX_READS,
     }
 }

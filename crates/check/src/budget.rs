@@ -17,7 +17,7 @@ const FULL_SEARCHES: usize = 4;
 #[derive(Clone, Debug)]
 pub struct Budget {
     pub runs: usize,
-    effort: u64,
+    pub effort: u64,
     max_runs: usize,
     max_effort: u64,
     /// Whether anything was left untried.
@@ -37,6 +37,14 @@ impl Default for Budget {
 }
 
 impl Budget {
+    pub fn new(max_runs: usize, max_effort: u64) -> Budget {
+        Budget {
+            max_runs,
+            max_effort,
+            ..Budget::default()
+        }
+    }
+
     /// For many searches together. No one of them can use it up.
     pub fn of_many() -> Budget {
         Budget {
@@ -44,6 +52,11 @@ impl Budget {
             max_effort: MAX_EFFORT * FULL_SEARCHES as u64,
             ..Budget::default()
         }
+    }
+
+    /// Allows this much more from now on, whatever was left.
+    pub fn extend(&mut self, runs: usize, effort: u64) {
+        (self.max_runs, self.max_effort) = (self.runs + runs, self.effort + effort);
     }
 
     pub fn allows_run(&mut self) -> bool {
@@ -54,6 +67,11 @@ impl Budget {
 
     pub fn spend(&mut self, effort: u64) {
         self.runs += 1;
+        self.charge(effort);
+    }
+
+    /// For work between the runs.
+    pub fn charge(&mut self, effort: u64) {
         self.effort = self.effort.saturating_add(effort);
     }
 

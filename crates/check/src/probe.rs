@@ -1,4 +1,4 @@
-//! A run as what-if and compare see it, whatever the check's language.
+//! A run as a search sees it, whatever the check's language.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -6,6 +6,7 @@ use healthpad_manifest::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::notes::{Notes, Words};
 use crate::{Outcome, Report, Source, Status};
 
 const NO_VERDICT: &str = "No verdict";
@@ -15,6 +16,7 @@ pub struct Probe {
     pub conclusion: Conclusion,
     /// In the order of first reading, parents before their children.
     pub reads: Vec<Read>,
+    pub notes: Notes,
     /// Whether the run was too long to follow, so that `reads` may lack some.
     pub is_partial: bool,
     /// Whether a test of all the items of a list held because there are none.
@@ -24,8 +26,19 @@ pub struct Probe {
 }
 
 impl Probe {
-    /// From a report that explains itself.
-    pub fn of(report: &Report, resource: &Value) -> Probe {
+    pub fn without_reads(conclusion: Conclusion) -> Probe {
+        Probe {
+            conclusion,
+            reads: Vec::new(),
+            notes: Notes::default(),
+            is_partial: false,
+            is_vacuous: false,
+            effort: 0,
+        }
+    }
+
+    /// From the report of fixed rules, which look for these words.
+    pub fn of(report: &Report, resource: &Value, words: Words) -> Probe {
         let outcome = &report.outcome;
         let stance = match outcome {
             Outcome::Verdict(verdict) if verdict.source == Source::Rejection => Stance::Invalid,
@@ -35,6 +48,8 @@ impl Probe {
         };
         let explanation = report.explanation.as_ref();
         let paths = explanation.iter().flat_map(|why| &why.reads);
+        let reads = Read::with_parents(paths.map(|read| &read.path), resource);
+        let notes = explanation.map(|why| Notes::of_rules(why, &reads, resource, words));
         Probe {
             conclusion: Conclusion {
                 stance,
@@ -44,7 +59,8 @@ impl Probe {
                 line: None,
                 note: None,
             },
-            reads: Read::with_parents(paths.map(|read| &read.path), resource),
+            reads,
+            notes: notes.unwrap_or_default(),
             is_vacuous: false,
             is_partial: explanation.is_none_or(|why| why.cut),
             effort: report.effort,

@@ -89,7 +89,11 @@ impl Release {
 impl Change {
     /// What happens in a release.
     pub fn under(&self, release: Release) -> &'static str {
-        if release.has(self) { self.after } else { self.before }
+        if release.has(self) {
+            self.after
+        } else {
+            self.before
+        }
     }
 }
 

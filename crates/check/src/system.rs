@@ -113,6 +113,7 @@ pub trait Check {
         Probe::of(
             &self.run(subjects, Options::at(now).explained()),
             subjects[0].value,
+            &[],
         )
     }
 

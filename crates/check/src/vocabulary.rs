@@ -66,6 +66,27 @@ pub fn meaning(name: &str) -> Option<Meaning> {
     }
 }
 
+/// Whether a name tells of something that has to end before its resource is ready.
+pub fn is_trouble(name: &str) -> bool {
+    let denies = |word: &String| {
+        let rest = word.strip_prefix("un");
+        matches!(word.as_str(), "no" | "non" | "not")
+            || rest.is_some_and(|rest| meaning(rest) == Some(Meaning::Done))
+    };
+    meaning(name).is_some_and(|meaning| meaning != Meaning::Done)
+        || is_pause(name)
+        || words(name).iter().any(denies)
+}
+
+/// Whether a name tells of holding a resource still, as `suspend` and `Paused` do.
+pub fn is_pause(name: &str) -> bool {
+    const STEMS: [&str; 7] = [
+        "disabl", "frozen", "halt", "hibernat", "paus", "stop", "suspen",
+    ];
+    let has_stem = |word: &String| STEMS.iter().any(|stem| word.starts_with(stem));
+    words(name).iter().any(has_stem)
+}
+
 /// Whether a number of this name counts things, so that zero is a normal value.
 pub fn is_counter(name: &str) -> bool {
     const OTHER_NUMBERS: &str = "at code epoch generation id phase port revision state status time \
@@ -75,7 +96,7 @@ pub fn is_counter(name: &str) -> bool {
 }
 
 /// `APIServerNot_ready` is `api server not ready`.
-fn words(name: &str) -> Vec<String> {
+pub(crate) fn words(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.chars().take(200).collect();
     let mut spaced = String::new();
     for (index, &letter) in letters.iter().enumerate() {
@@ -124,4 +145,40 @@ pub fn parent(path: &Path) -> Path {
 /// Whether `path` is this field of the resource's top, or lies below it.
 pub fn is_within(path: &Path, section: &str) -> bool {
     matches!(path.0.first(), Some(Step::Key(key)) if key == section)
+}
+
+pub fn is_set_by_api_server(path: &Path) -> bool {
+    const METADATA: [&str; 6] = [
+        "name",
+        "namespace",
+        "generation",
+        "uid",
+        "resourceVersion",
+        "creationTimestamp",
+    ];
+    match path.0.as_slice() {
+        [Step::Key(key)] => ["apiVersion", "kind", "metadata", "spec"].contains(&key.as_str()),
+        [_, Step::Key(key)] => is_within(path, "metadata") && METADATA.contains(&key.as_str()),
+        _ => false,
+    }
+}
+
+/// Whether a path is that of a list of conditions, going by its name.
+pub fn is_conditions(path: &Path) -> bool {
+    let name = last_key(path);
+    name == "conditions" || name.ends_with("Conditions") && !is_pause(name)
+}
+
+/// Whether a path is that of this field of a condition.
+pub fn is_of_condition(path: &Path, key: &str) -> bool {
+    match path.0.as_slice() {
+        [list @ .., Step::Index(_), Step::Key(last)] if last == key => {
+            is_conditions(&Path(list.to_vec()))
+        }
+        _ => false,
+    }
+}
+
+pub fn is_generation(path: &Path) -> bool {
+    path.0.len() == 2 && is_within(path, "metadata") && last_key(path) == "generation"
 }

@@ -3,7 +3,9 @@
 use clap::{Parser, Subcommand};
 use jiff::Timestamp;
 
-use crate::{actions, catalog, completions, eval, export, link, lint, search, system, test, upgrade};
+use crate::{
+    actions, catalog, completions, eval, export, link, lint, search, system, test, upgrade,
+};
 
 const EXIT_CODES: &str = "Exit codes:
   0  evaluated, whatever the health; all tests passed

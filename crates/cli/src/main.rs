@@ -12,6 +12,7 @@ mod inputs;
 mod json;
 mod link;
 mod lint;
+mod once;
 mod release;
 mod render;
 mod search;

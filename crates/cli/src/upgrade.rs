@@ -52,21 +52,33 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     let sides = [side(args.from)?, side(args.to)?];
     let configuration = read_configuration(&args.config)?;
     let (files, unread) = read_each(&args.resources, terminal);
-    let (mut shifts, warnings) = Ide::whole().shifts(&sides, &configuration, &files, args.common.now())?;
+    let (mut shifts, warnings) =
+        Ide::whole().shifts(&sides, &configuration, &files, args.common.now())?;
     if shifts.lacks_bundled {
         let lacking = sides.iter().filter(|side| side.bundled.is_none());
-        shifts.left_out.splice(1..1, lacking.filter_map(|side| side.release).map(how_to_get));
+        shifts.left_out.splice(
+            1..1,
+            lacking.filter_map(|side| side.release).map(how_to_get),
+        );
     }
     if unread != Exit::Success {
         shifts.left_out.push("A file could not be read.".into());
     }
     if let more @ 1.. = shifts.left_out.len().saturating_sub(MOST_DIAGNOSTICS) {
         shifts.left_out.truncate(MOST_DIAGNOSTICS);
-        shifts.left_out.push(format!("{more} more were not compared."));
+        shifts
+            .left_out
+            .push(format!("{more} more were not compared."));
     }
     if terminal.is_json {
-        shifts.shown.iter().for_each(|shift| terminal.print_json(&for_programs(shift, &sides)));
-        shifts.left_out.iter().for_each(|note| complain(block("warning: ", note).trim()));
+        shifts
+            .shown
+            .iter()
+            .for_each(|shift| terminal.print_json(&for_programs(shift, &sides)));
+        shifts
+            .left_out
+            .iter()
+            .for_each(|note| complain(block("warning: ", note).trim()));
     } else if args.markdown {
         terminal.print(in_a_document(&shifts, &sides).trim_end());
     } else {
@@ -95,12 +107,20 @@ fn changes_status(shift: &Shift) -> bool {
 }
 
 fn status_changes(shifts: &Shifts) -> usize {
-    shifts.shown.iter().filter(|shift| changes_status(shift)).count()
+    shifts
+        .shown
+        .iter()
+        .filter(|shift| changes_status(shift))
+        .count()
 }
 
 fn summary(shifts: &Shifts, [from, to]: &[Side; 2]) -> String {
     let (statuses, judged) = (status_changes(shifts), counted(shifts.judged, "resource"));
-    let compared = if shifts.left_out.is_empty() { "" } else { " that could be compared" };
+    let compared = if shifts.left_out.is_empty() {
+        ""
+    } else {
+        " that could be compared"
+    };
     let messages = match shifts.changed - statuses {
         0 => String::new(),
         count => format!(", and only the message for {count}"),
@@ -108,13 +128,17 @@ fn summary(shifts: &Shifts, [from, to]: &[Side; 2]) -> String {
     let (from, to) = (&from.name, &to.name);
     match shifts.judged {
         0 => format!("From {from} to {to}, nothing could be compared."),
-        _ => format!("From {from} to {to}, the status changes for {statuses} of {judged}{compared}{messages}."),
+        _ => format!(
+            "From {from} to {to}, the status changes for {statuses} of {judged}{compared}{messages}."
+        ),
     }
 }
 
 fn by_kind(shifts: &Shifts) -> impl Iterator<Item = (String, &[Shift])> {
     let kind = |shift: &Shift| shift.subject.group_kind();
-    let groups = shifts.shown.chunk_by(move |one, other| kind(one) == kind(other));
+    let groups = shifts
+        .shown
+        .chunk_by(move |one, other| kind(one) == kind(other));
     groups.map(move |group| (kind(&group[0]), group))
 }
 
@@ -122,7 +146,11 @@ fn by_kind(shifts: &Shifts) -> impl Iterator<Item = (String, &[Shift])> {
 fn causes(group: &[Shift]) -> Vec<String> {
     let mut causes = Vec::new();
     for Shift { cause, .. } in group {
-        let source = if cause.is_bundled_script { "A bundled script" } else { "A built-in rule" };
+        let source = if cause.is_bundled_script {
+            "A bundled script"
+        } else {
+            "A built-in rule"
+        };
         let cause = format!("{source}. {}", cause.sentence);
         if !causes.contains(&cause) {
             causes.push(cause);
@@ -131,7 +159,14 @@ fn causes(group: &[Shift]) -> Vec<String> {
     causes
 }
 
-fn name(Shift { subject, file, line, .. }: &Shift) -> String {
+fn name(
+    Shift {
+        subject,
+        file,
+        line,
+        ..
+    }: &Shift,
+) -> String {
     match (subject.namespace.as_str(), subject.name.as_str()) {
         (_, "") => format!("{file}:{line}"),
         ("", name) => name.into(),
@@ -140,14 +175,22 @@ fn name(Shift { subject, file, line, .. }: &Shift) -> String {
 }
 
 fn message(outcome: &Outcome) -> String {
-    shortened(outcome.message().lines().next().unwrap_or_default(), LONGEST_MESSAGE)
+    shortened(
+        outcome.message().lines().next().unwrap_or_default(),
+        LONGEST_MESSAGE,
+    )
 }
 
 fn for_people(shifts: &Shifts, sides: &[Side; 2]) -> String {
     let width = sides.iter().map(|side| side.name.len()).max().unwrap_or(0);
     let health = |(side, outcome): (&Side, &Option<Outcome>)| {
-        let health = match outcome.as_ref().and_then(|it| Some((it.status()?, message(it)))) {
-            Some((status, message)) => format!("{}  {}", render::status(status), harmless(&message)),
+        let health = match outcome
+            .as_ref()
+            .and_then(|it| Some((it.status()?, message(it))))
+        {
+            Some((status, message)) => {
+                format!("{}  {}", render::status(status), harmless(&message))
+            }
             None => paint(FAINT, &format!("· {NO_CHECK}")),
         };
         format!("    {:width$}  {}\n", side.name, health.trim_end())
@@ -169,17 +212,34 @@ fn in_a_document(shifts: &Shifts, sides @ [from, to]: &[Side; 2]) -> String {
     let sentence = |text: &str| escaped(&text.replace('`', ""));
     let health = |outcome: &Option<Outcome>| match outcome {
         Some(outcome) => {
-            let word = outcome.word().filter(|word| !word.is_empty()).unwrap_or("Empty status");
-            format!("**{word}** {}", escaped(&message(outcome))).trim_end().to_owned()
+            let word = outcome
+                .word()
+                .filter(|word| !word.is_empty())
+                .unwrap_or("Empty status");
+            format!("**{word}** {}", escaped(&message(outcome)))
+                .trim_end()
+                .to_owned()
         }
         None => NO_CHECK.into(),
     };
     let mut text = summary(shifts, sides) + "\n";
-    text.extend(shifts.left_out.iter().map(|note| format!("\n> {}\n", sentence(note))));
+    text.extend(
+        shifts
+            .left_out
+            .iter()
+            .map(|note| format!("\n> {}\n", sentence(note))),
+    );
     for (kind, group) in by_kind(shifts) {
         text += &format!("\n### {}\n", escaped(&kind));
-        text.extend(causes(group).iter().map(|cause| format!("\n{}\n", sentence(cause))));
-        text += &format!("\n| Resource | {} | {} |\n|---|---|---|\n", from.name, to.name);
+        text.extend(
+            causes(group)
+                .iter()
+                .map(|cause| format!("\n{}\n", sentence(cause))),
+        );
+        text += &format!(
+            "\n| Resource | {} | {} |\n|---|---|---|\n",
+            from.name, to.name
+        );
         for shift in group {
             let (before, after) = (health(&shift.before), health(&shift.after));
             text += &format!("| {} | {before} | {after} |\n", escaped(&name(shift)));
@@ -190,7 +250,9 @@ fn in_a_document(shifts: &Shifts, sides @ [from, to]: &[Side; 2]) -> String {
 
 fn for_programs(shift: &Shift, [from, to]: &[Side; 2]) -> Value {
     let health = |side: &Side, outcome: &Option<Outcome>| {
-        let health = outcome.as_ref().map_or(json!({ "none": true }), json::outcome);
+        let health = outcome
+            .as_ref()
+            .map_or(json!({ "none": true }), json::outcome);
         json::merge([json!({ "release": side.name }), health])
     };
     json!({

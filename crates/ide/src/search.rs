@@ -22,8 +22,8 @@ const MOST_VARIED: usize = 4;
 
 /// What searches start from.
 #[derive(Default)]
-struct Inputs {
-    list: Vec<Input>,
+pub(crate) struct Inputs {
+    pub list: Vec<Input>,
     is_cut: bool,
 }
 
@@ -201,7 +201,7 @@ fn subject_of(
 
 impl Inputs {
     /// Adds the subjects of one verdict. `place` is their file, and the position of one among several.
-    fn add(
+    pub fn add(
         &mut self,
         system: &SystemInfo,
         checks: &[&dyn Check],

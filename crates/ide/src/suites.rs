@@ -108,8 +108,8 @@ impl Ide {
         let file = files.open(&folder.join(action::SUITE_FILE))?;
         let suite =
             action::Suite::parse(file.text()).map_err(|error| error.in_file(file.name()))?;
-        let runner =
-            action::Runner::new(files, folder, plan.now).under(healthpad_argo::releases::or_default(plan.release));
+        let runner = action::Runner::new(files, folder, plan.now)
+            .under(healthpad_argo::releases::or_default(plan.release));
         let cases = suite
             .cases
             .into_iter()

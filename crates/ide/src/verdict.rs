@@ -12,11 +12,12 @@ use healthpad_manifest::prose::excerpt;
 use healthpad_manifest::{Diagnostic, Document, Location, Path, Resource, TextFile};
 use serde::{Deserialize, Serialize};
 
-use crate::releases::{Elsewhere, Others};
 use crate::incident::{self, Brief};
+use crate::once::Allowance;
+use crate::releases::{Elsewhere, Others};
 use crate::resources::{Resources, groups};
 use crate::setup::{Loaded, kinds};
-use crate::{Ide, Question, Scope, Setup};
+use crate::{Ide, Once, Question, Scope, Setup};
 
 /// One of the verdicts on a file.
 pub struct Judged {
@@ -28,6 +29,8 @@ pub struct Judged {
     pub report: Report,
     /// For a run that is explained, and read the clock.
     pub timeline: Option<Timeline>,
+    /// What would make it healthy. The outer None means that this was not looked for.
+    pub once: Option<Option<Once>>,
     pub elsewhere: Elsewhere,
     pub(crate) resource: Option<Document>,
 }
@@ -93,11 +96,13 @@ impl Ide {
             form: Some(form),
         };
         let (diagnostics, groups) = (check.diagnostics(), groups(setup.system, &*check, files));
+        let mut allowance = Allowance::new(explain);
         let judge = move |(item, (file, group)): (usize, (&TextFile, Vec<Item>))| {
             let report = subjects::judge(&*check, &group, file, options);
             let is_timed = explain && report.read_clock;
             let first = group.iter().flatten().next();
-            let elsewhere = first.map(|it| others.on(&*check, it.value(), || report.outcome.clone()));
+            let elsewhere =
+                first.map(|it| others.on(&*check, it.value(), || report.outcome.clone()));
             Judged {
                 elsewhere: elsewhere.unwrap_or_default(),
                 file: file.clone(),
@@ -106,6 +111,7 @@ impl Ide {
                 timeline: is_timed
                     .then(|| timeline(&*check, group.first()?, options.now))
                     .flatten(),
+                once: allowance.once(setup, &*check, (&group, file), &report),
                 report,
                 resource: group.into_iter().next().and_then(Result::ok),
             }

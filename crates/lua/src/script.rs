@@ -8,7 +8,7 @@ use crate::error::Error;
 use crate::limits::{FUEL, TRACE_FUEL};
 use crate::lower::{self, Options, Program};
 use crate::syntax::{SyntaxError, Tree};
-use crate::trace::{Log, Trace};
+use crate::trace::{Followed, Log, Trace};
 use crate::{machine, syntax};
 
 /// The name that Argo CD's messages give to the script.
@@ -122,11 +122,25 @@ impl Script {
 
     /// Gives the same [`Run`] as [`Script::run`].
     pub fn trace(&self, input: &Input) -> (Run, Trace) {
+        let (run, log) = self.logged(input);
+        let trace = Trace::of(log, &self.source, &self.tree, input.object, &run);
+        (run, trace)
+    }
+
+    /// The same run, with the links that a trace is made from.
+    pub fn follow<T>(&self, input: &Input, read: impl FnOnce(Run, &Followed) -> T) -> T {
+        let (run, log) = self.logged(input);
+        Followed::with(log, &self.source, &self.tree, input.object, |followed| {
+            read(run, followed)
+        })
+    }
+
+    fn logged(&self, input: &Input) -> (Run, Log) {
         let traced = self
             .variant(true, input.dialect)
             .map(|program| machine::run(program, input, TRACE_FUEL, &self.fuel_burnt));
         // Probes burn fuel, so only a run without them can tell whether a long one times out.
-        let (run, log) = match traced {
+        match traced {
             Some((run, log)) if !log.cut => (run, log),
             Some((_, log)) => (self.run(input), log),
             None => (
@@ -136,9 +150,7 @@ impl Script {
                     ..Log::default()
                 },
             ),
-        };
-        let trace = Trace::of(log, &self.source, &self.tree, input.object, &run);
-        (run, trace)
+        }
     }
 
     /// The trace of no run at all: every statement and condition, and none of them reached.

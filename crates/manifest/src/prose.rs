@@ -34,7 +34,9 @@ pub fn in_markdown(text: &str) -> String {
         match c {
             // GitHub finds mentions and references after it has read the escapes.
             '@' | '#' => escaped.extend(['\\', c, '\u{2060}']),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '~' | '&' | '$' | '!' => escaped.extend(['\\', c]),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '~' | '&' | '$' | '!' => {
+                escaped.extend(['\\', c])
+            }
             _ if c.is_control() => escaped.push(' '),
             _ => escaped.push(c),
         }

@@ -41,7 +41,9 @@ pub fn run(
     settings: Settings,
 ) -> Ran<Vec<Change>> {
     let input = input(resource, params, settings);
-    execute(script, &input, &CONTRACT, |table| changes(&table, resource, settings.release))
+    execute(script, &input, &CONTRACT, |table| {
+        changes(&table, resource, settings.release)
+    })
 }
 
 fn changes(table: &Value, original: &Value, release: Release) -> Result<Vec<Change>, Refusal> {
@@ -120,7 +122,11 @@ fn malformed(text: String) -> Refusal {
 }
 
 /// An empty table leaves Lua as `[]`. It is a map again where the original had a map under that key.
-fn restore_empty_maps(value: &mut Value, original: &Value, release: Release) -> Result<(), Refusal> {
+fn restore_empty_maps(
+    value: &mut Value,
+    original: &Value,
+    release: Release,
+) -> Result<(), Refusal> {
     match (value, original) {
         (Value::Object(entries), Value::Object(originals)) => {
             for (key, value) in entries {

@@ -5,8 +5,8 @@ use serde_json::Value;
 use super::go_text::json_syntax_error;
 use super::{Decision, Field, decide, fail};
 use crate::releases;
-use healthpad_check::{Change, Release};
 use healthpad_check::Status::{Degraded, Healthy, Progressing};
+use healthpad_check::{Change, Release};
 use healthpad_manifest::go_json::json_type;
 
 pub(super) const KIND: &str = "HorizontalPodAutoscaler";

@@ -6,6 +6,7 @@ mod go_text;
 mod pod;
 mod simple;
 mod typed;
+mod words;
 mod workloads;
 
 use healthpad_check::{Change, Release, ScriptError, Source, Status, Verdict};
@@ -14,6 +15,7 @@ use serde_json::Value;
 
 use crate::releases;
 use field::Field;
+pub(crate) use words::words_of;
 
 /// Why a built-in check answered as it did.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,8 +4,8 @@ use healthpad_manifest::go::quoted;
 
 use super::{Decision, Field, decide};
 use crate::{hook, releases};
-use healthpad_check::{Change, Release};
 use healthpad_check::Status::{Degraded, Healthy, Progressing, Unknown};
+use healthpad_check::{Change, Release};
 
 const IGNORE_RESTART_POLICY: &str = "argocd.argoproj.io/ignore-restart-policy";
 

@@ -2,8 +2,8 @@
 
 use super::{Decision, Field, decide};
 use crate::releases;
-use healthpad_check::{Change, Release};
 use healthpad_check::Status::{Degraded, Healthy, Progressing, Suspended, Unknown};
+use healthpad_check::{Change, Release};
 
 pub(super) fn service(top: &Field) -> Decision {
     let kind = top.at("spec.type");

@@ -19,7 +19,7 @@ use super::entry::{EntryScript, key_of};
 use super::place::Places;
 use super::tester::EntryTester;
 use crate::config::{Config, Draft, Embedded};
-use crate::{Assessed, Lookup, explain, incident, rollup};
+use crate::{Assessed, Lookup, builtin, explain, incident, rollup};
 
 pub struct Configured<'a> {
     lookup: RefCell<Lookup<'a>>,
@@ -77,6 +77,18 @@ impl<'a> Configured<'a> {
 
     fn script_for(&self, resource: &Value) -> Result<Rc<EntryScript>, Diagnostic> {
         self.script(key_of(&self.route_of(&Identity::of(resource)))?)
+    }
+
+    fn bundled_script(&self, resource: &Value, now: i64) -> Option<Rc<EntryScript>> {
+        let route = self.route_of(&Identity::of(resource));
+        let winner = route.winner().filter(|it| it.origin == Origin::Bundled)?;
+        let (file, mut scripts) = (winner.file.as_ref()?, self.scripts.borrow_mut());
+        if !scripts.contains_key(file) {
+            let home = self.lookup.borrow_mut().judge(resource, now, false).ok()?;
+            let script = EntryScript::at(&home.script?, winner.open_libs, self.release);
+            scripts.insert(file.clone(), script.map(Rc::new));
+        }
+        scripts[file].clone().ok()
     }
 
     fn assess(&self, resource: &Value, options: Options) -> Result<Assessed, Diagnostic> {
@@ -190,9 +202,13 @@ impl Check for Configured<'_> {
 
     fn probe(&self, subjects: &[Resource], now: i64) -> Probe {
         let resource = subjects[0].value;
-        match self.script_for(resource) {
-            Ok(script) => script.probe(resource, now),
-            Err(_) => Probe::of(&self.run(subjects, Options::at(now).explained()), resource),
+        let script = self.script_for(resource).ok();
+        match script.or_else(|| self.bundled_script(resource, now)) {
+            Some(script) => script.probe(resource, now),
+            None => {
+                let report = self.run(subjects, Options::at(now).explained());
+                Probe::of(&report, resource, builtin::words_of(resource))
+            }
         }
     }
 

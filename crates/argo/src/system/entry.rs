@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::bare;
 use super::place::Places;
-use crate::config::Config;
+use crate::config::{Config, Embedded};
 use crate::{Assessed, HealthScript, Settings};
 
 pub struct EntryScript {
@@ -42,12 +42,17 @@ impl EntryScript {
     pub fn new(config: &Config, key: &str, release: Release) -> Result<EntryScript, Diagnostic> {
         let entry = config.entry(key).expect("a winner has an entry");
         let home = entry.script().expect("a winner has a script");
+        EntryScript::at(home, entry.open_libs(), release)
+    }
+
+    /// For a script in any file.
+    pub fn at(home: &Embedded, open_libs: bool, release: Release) -> Result<Self, Diagnostic> {
         let script = HealthScript::of(home.text(), home.compile());
         let script = script.map_err(|error| home.error_within(error))?;
         Ok(EntryScript {
             literals: bare::literals_of(&script),
             places: Places::of(home),
-            open_libs: entry.open_libs(),
+            open_libs,
             script,
             release,
         })
@@ -78,7 +83,7 @@ impl EntryScript {
     }
 
     pub fn probe(&self, resource: &Value, now: i64) -> Probe {
-        let mut probe = bare::probe(&self.script, resource, self.settings(now));
+        let mut probe = super::probe::of(&self.script, resource, self.settings(now));
         let conclusion = &mut probe.conclusion;
         conclusion.file = Some(self.places.script.file_name().into());
         conclusion.line = conclusion.line.map(|line| self.places.line(line));

@@ -5,7 +5,9 @@ mod bare;
 mod configured;
 mod entry;
 mod place;
+mod probe;
 mod tester;
+mod uses;
 
 use std::path::Path;
 

@@ -41,12 +41,24 @@ fn a_release_is_read_as_people_write_it() {
         ("3.1.x", "3.1"),
         ("v3.5.0-rc1", "3.5.0"),
         ("argocd: v3.4.3+1801122", "3.4.3"),
-        ("argocd: v3.4.3+1801122\nargocd-server: v2.14.2+ad27246", "2.14.2"),
+        (
+            "argocd: v3.4.3+1801122\nargocd-server: v2.14.2+ad27246",
+            "2.14.2",
+        ),
         ("example.com/argoproj/argocd:v3.0.6", "3.0.6"),
     ] {
         assert_eq!(release(text).to_string(), meant);
     }
-    for text in ["", "3", "2.11", "3.7", "3.10", "3.1.2.4", "latest", "3.99999999"] {
+    for text in [
+        "",
+        "3",
+        "2.11",
+        "3.7",
+        "3.10",
+        "3.1.2.4",
+        "latest",
+        "3.99999999",
+    ] {
         let refusal = releases::parse(text).unwrap_err();
         assert!(refusal.contains("2.12, 2.13, 2.14, 3.0, 3.1"), "{refusal}");
     }
@@ -68,9 +80,21 @@ fn an_autoscalers_first_telling_condition_decides_up_to_3_4() {
     let blind = ["ScalingActive", "False", "FailedGetResourceMetric"];
     let external = ["ScalingActive", "False", "FailedGetExternalMetric"];
     for (conditions, before, after) in [
-        (vec![able, blind], "Healthy Ready", "Degraded FailedGetResourceMetric"),
-        (vec![blind, able], "Degraded FailedGetResourceMetric", "Degraded FailedGetResourceMetric"),
-        (vec![external], "Progressing Waiting to Autoscale", "Degraded FailedGetExternalMetric"),
+        (
+            vec![able, blind],
+            "Healthy Ready",
+            "Degraded FailedGetResourceMetric",
+        ),
+        (
+            vec![blind, able],
+            "Degraded FailedGetResourceMetric",
+            "Degraded FailedGetResourceMetric",
+        ),
+        (
+            vec![external],
+            "Progressing Waiting to Autoscale",
+            "Degraded FailedGetExternalMetric",
+        ),
     ] {
         let resource = autoscaler("v2", &conditions);
         assert_eq!(health("3.4", &resource), before);
@@ -91,12 +115,18 @@ fn pods_and_jobs_change_with_3_6() {
         "spec": { "restartPolicy": "Never" },
         "status": { "phase": "Running", "conditions": [{ "type": "Ready", "status": "True" }] },
     });
-    assert_eq!([health("3.5", &pod), health("3.6", &pod)], ["Progressing ", "Healthy "]);
+    assert_eq!(
+        [health("3.5", &pod), health("3.6", &pod)],
+        ["Progressing ", "Healthy "]
+    );
     let job = json!({
         "apiVersion": "batch/v1", "kind": "Job",
         "status": { "conditions": [{ "type": "Suspended", "status": "True", "message": "On hold" }] },
     });
-    assert_eq!([health("3.5", &job), health("3.6", &job)], ["Suspended ", "Suspended On hold"]);
+    assert_eq!(
+        [health("3.5", &job), health("3.6", &job)],
+        ["Suspended ", "Suspended On hold"]
+    );
 }
 
 #[test]
@@ -116,7 +146,11 @@ fn an_entry_without_a_script_can_hide_a_wildcard_in_2_12() {
     let overlap = |name| {
         let config = Config::of_files(&[TextFile::new("cm.yaml", text)]);
         let oven = Identity::of(&json!({ "apiVersion": "a.io/v1", "kind": "Oven" }));
-        Lookup::new(config, None).under(release(name)).route(&oven).overlap.clone()
+        Lookup::new(config, None)
+            .under(release(name))
+            .route(&oven)
+            .overlap
+            .clone()
     };
     assert!(overlap("2.12").unwrap().contains("at random"));
     assert_eq!(overlap("2.13"), None);
@@ -125,7 +159,10 @@ fn an_entry_without_a_script_can_hide_a_wildcard_in_2_12() {
 #[test]
 fn actions_follow_the_patch_that_changed_them() {
     let oven = json!({ "kind": "Oven", "spec": { "trays": { "top": 1 }, "steps": [] } });
-    let script = |source: &str| Script::File { path: "action.lua".into(), source: format!("{source} return obj") };
+    let script = |source: &str| Script::File {
+        path: "action.lua".into(),
+        source: format!("{source} return obj"),
+    };
     let run = |name, source| {
         let settings = Settings::new(false, 0).under(release(name));
         let result = action::run(&script(source), &oven, &[], settings).result;
@@ -133,19 +170,34 @@ fn actions_follow_the_patch_that_changed_them() {
     };
     let (clear, grow) = ("obj.spec.trays = {}", "obj.spec.steps[1] = { heat = 1 }");
     for name in ["2.14", "v3.0.12", "v3.1.0"] {
-        assert_eq!(run(name, clear).unwrap()[0].resource["spec"]["trays"], json!({ "top": 1 }));
-        assert_eq!(run(name, grow).unwrap_err(), "runtime error: index out of range [0] with length 0");
+        assert_eq!(
+            run(name, clear).unwrap()[0].resource["spec"]["trays"],
+            json!({ "top": 1 })
+        );
+        assert_eq!(
+            run(name, grow).unwrap_err(),
+            "runtime error: index out of range [0] with length 0"
+        );
     }
     for name in ["3.0", "v3.0.13", "v3.1.1", "v3.2.0"] {
-        assert_eq!(run(name, clear).unwrap()[0].resource["spec"]["trays"], json!({}));
+        assert_eq!(
+            run(name, clear).unwrap()[0].resource["spec"]["trays"],
+            json!({})
+        );
         assert!(run(name, grow).is_ok());
     }
     let elsewhere = |source| {
         let here = run("3.6", source).unwrap();
         action::in_other_releases(&script(source), &oven, &[], Settings::new(false, 0), &here)
     };
-    assert_eq!(elsewhere(grow), ["In Argo CD 2.14 and older, this action fails."]);
-    assert_eq!(elsewhere(clear), ["In Argo CD 2.14 and older, this action has another result."]);
+    assert_eq!(
+        elsewhere(grow),
+        ["In Argo CD 2.14 and older, this action fails."]
+    );
+    assert_eq!(
+        elsewhere(clear),
+        ["In Argo CD 2.14 and older, this action has another result."]
+    );
     assert!(elsewhere("obj.spec.heat = 1").is_empty());
 }
 
@@ -156,15 +208,27 @@ fn the_table_in_the_docs_is_current() {
     let rows = CHANGES.iter().map(|change| {
         let since = [&[change.since], change.backports].concat();
         let since: Vec<_> = since.iter().map(Release::to_string).collect();
-        format!("| {} | {} | {} | {} |\n", since.join(", "), change.name, change.after, change.before)
+        format!(
+            "| {} | {} | {} | {} |\n",
+            since.join(", "),
+            change.name,
+            change.after,
+            change.before
+        )
     });
     let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/releases.md");
     let old = fs::read_to_string(file).unwrap().replace("\r\n", "\n");
     let (above, rest) = old.split_once(HEAD).unwrap();
-    let below: String = rest.split_inclusive('\n').skip_while(|line| line.starts_with('|')).collect();
+    let below: String = rest
+        .split_inclusive('\n')
+        .skip_while(|line| line.starts_with('|'))
+        .collect();
     let new = format!("{above}{HEAD}{}{below}", rows.collect::<String>());
     match std::env::var_os("UPDATE_DOCS") {
         Some(_) => fs::write(file, new).unwrap(),
-        None => assert!(old == new, "docs/releases.md is stale: run this test with UPDATE_DOCS=1"),
+        None => assert!(
+            old == new,
+            "docs/releases.md is stale: run this test with UPDATE_DOCS=1"
+        ),
     }
 }

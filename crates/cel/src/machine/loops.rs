@@ -42,6 +42,9 @@ impl Machine<'_> {
         run: impl FnOnce(&mut Self) -> T,
     ) -> T {
         self.locals.push((each.variable.clone(), item.clone()));
+        if self.recorder.is_tracing {
+            self.recorder.watcher.turn(each, turn);
+        }
         self.recorder.turns.push(turn);
         let result = run(self);
         self.recorder.turns.pop();

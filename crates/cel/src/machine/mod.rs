@@ -8,6 +8,7 @@ mod loops;
 pub mod operators;
 mod prepare;
 mod recorder;
+mod watcher;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;

@@ -6,13 +6,14 @@ use std::rc::Rc;
 use healthpad_manifest::Span;
 
 use super::Outcome;
+use super::watcher::Watcher;
 use crate::limits::{MAX_READS, MAX_TURNS};
 use crate::syntax::{Expr, Kind};
 use crate::value::{Key, Place, Value, shorten};
 
 #[derive(Default)]
 pub struct Recorder {
-    is_tracing: bool,
+    pub(super) is_tracing: bool,
     /// The turn of each loop under way, outermost first.
     pub(super) turns: Vec<usize>,
     /// By node.
@@ -20,6 +21,7 @@ pub struct Recorder {
     pub reads: Vec<Access>,
     /// By node: the first thing noticed there.
     pub notices: BTreeMap<usize, (Span, Notice)>,
+    pub watcher: Watcher,
     seen: BTreeSet<(usize, *const Place, Key)>,
 }
 
@@ -51,6 +53,9 @@ impl Recorder {
     }
 
     pub(super) fn value(&mut self, expr: &Expr, outcome: &Outcome) {
+        if self.is_tracing {
+            self.watcher.value(expr, outcome);
+        }
         if !self.is_tracing || matches!(expr.kind, Kind::Literal(_)) {
             return;
         }
@@ -83,6 +88,9 @@ impl Recorder {
         key: &Value,
         found: Option<&Value>,
     ) {
+        if self.is_tracing {
+            self.watcher.read(expr, container, key);
+        }
         if self.is_tracing
             && self.reads.len() < MAX_READS
             && let (Some(place), Some(key)) = (container.place(), Key::of(key))

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use super::change::{Change, Edit, Likelihood, Topic, code};
 use super::explore::Origin;
 use crate::vocabulary::{
-    OBSERVED_GENERATION, condition_type, is_counter, is_within, items, last_key, parent, path_of,
+    OBSERVED_GENERATION, condition_type, is_counter, is_set_by_api_server, is_within, items,
+    last_key, parent, path_of,
 };
 
 pub fn changes(origin: &Origin) -> Vec<Change> {
@@ -123,22 +124,6 @@ fn chance_of_absence(origin: &Origin, path: &Path, value: &Value) -> Option<Like
             false => Likelihood::Possible,
         },
     )
-}
-
-pub fn is_set_by_api_server(path: &Path) -> bool {
-    const METADATA: [&str; 6] = [
-        "name",
-        "namespace",
-        "generation",
-        "uid",
-        "resourceVersion",
-        "creationTimestamp",
-    ];
-    match path.0.as_slice() {
-        [Step::Key(key)] => ["apiVersion", "kind", "metadata", "spec"].contains(&key.as_str()),
-        [_, Step::Key(key)] => is_within(path, "metadata") && METADATA.contains(&key.as_str()),
-        _ => false,
-    }
 }
 
 /// Without a CRD: the fields that API conventions require or fill in.

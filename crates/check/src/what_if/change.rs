@@ -1,10 +1,10 @@
 //! One step from a resource to another state of it.
 
-use healthpad_manifest::prose::shortened;
-use healthpad_manifest::{Path, Step, to_inline_yaml};
+use healthpad_manifest::{Path, Step};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use crate::search::wording::{code, value_code};
 use crate::vocabulary::parent;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -116,15 +116,4 @@ pub fn describe(changes: &[Change]) -> String {
     }
     let clauses: Vec<_> = changes.iter().map(|change| change.text.as_str()).collect();
     clauses.join(" and ")
-}
-
-/// Users' text as a short piece of code within a sentence.
-pub fn code(text: impl ToString) -> String {
-    const LONGEST: usize = 120;
-    let text = text.to_string().replace('`', "'");
-    format!("`{}`", shortened(&text, LONGEST))
-}
-
-pub fn value_code(value: &Value) -> String {
-    code(to_inline_yaml(value))
 }

@@ -2,12 +2,11 @@
 
 use healthpad_manifest::Path;
 
-use super::absence::is_set_by_api_server;
 use super::change::{Change, Edit, Topic, code, describe};
 use super::generation::{generation, latest_observed};
 use super::{Kind, State};
 use crate::probe::{Probe, Stance};
-use crate::vocabulary::{OBSERVED_GENERATION, is_within, last_key};
+use crate::vocabulary::{OBSERVED_GENERATION, is_set_by_api_server, is_within, last_key};
 
 /// What is wrong in one state.
 pub struct Flaw {

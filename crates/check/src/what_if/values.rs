@@ -3,10 +3,10 @@
 use healthpad_manifest::{Path, Step};
 use serde_json::{Value, json};
 
-use super::absence::{is_set_by_api_server, is_status_counter};
+use super::absence::is_status_counter;
 use super::change::{Change, Edit, Likelihood, Topic, code, value_code};
 use super::explore::Origin;
-use crate::vocabulary::{condition_type, is_within, items, last_key, parent};
+use crate::vocabulary::{condition_type, is_set_by_api_server, is_within, items, last_key, parent};
 
 const CONDITION_STATUSES: [&str; 3] = ["True", "False", "Unknown"];
 

@@ -24,7 +24,7 @@ use crate::inputs::{MOST_DIAGNOSTICS, read_each, warn};
 use crate::release;
 use crate::render::{self, block};
 use crate::terminal::Terminal;
-use crate::{Exit, catalog, json};
+use crate::{Exit, catalog, json, once};
 
 pub const EXAMPLES: &str = "Examples:
   healthpad eval widget.yaml --script health.lua --explain
@@ -139,7 +139,8 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
         let missed = args
             .expect
             .filter(|&status| outcome.status() != Some(status));
-        let is_unconsulted = Health::of(&judged.report) == Health::NotConsulted && !incident::is_application(&judged.report);
+        let is_unconsulted = Health::of(&judged.report) == Health::NotConsulted
+            && !incident::is_application(&judged.report);
         let help = help.as_deref().filter(|_| is_unconsulted);
         if !is_table || args.explain {
             terminal.show(
@@ -159,6 +160,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
             notes += &route::warnings(&found.route, false);
         }
         if is_table && !args.explain {
+            notes += &once::below_table(&judged);
             notes += &releases::for_table(&judged);
         }
         let is_error = matches!(outcome, Outcome::ScriptError(_));
@@ -202,7 +204,10 @@ fn script_file(report: &mut Report, setup: &Setup, args: &Args) -> Option<TextFi
 /// `input` is the resource's file, if several were given.
 fn for_programs(
     Judged {
-        report, timeline, ..
+        report,
+        timeline,
+        once,
+        ..
     }: &Judged,
     script: Option<&TextFile>,
     input: Option<&str>,
@@ -234,6 +239,7 @@ fn for_programs(
         failed_at
             .map(|_| json!({ "file": script.map(TextFile::name) }))
             .into(),
+        once::for_programs(once),
         provenance.map(route::for_programs).into(),
         timeline.as_ref().map(explain::timeline_for_programs).into(),
     ])
@@ -246,6 +252,7 @@ fn for_people(
         report,
         timeline,
         elsewhere,
+        once,
         ..
     }: &Judged,
     script: Option<&TextFile>,
@@ -262,6 +269,7 @@ fn for_people(
         (Outcome::ScriptError(error), None) => render::script_error(error, file.name(), ""),
         (outcome, _) => block("", outcome.message()),
     };
+    text += &once::for_people(once);
     text += &block("input: ", input.unwrap_or_default());
     text += &block("help: ", help.unwrap_or_default());
     let note = report.outcome.verdict().and_then(|it| it.note.as_ref());

@@ -9,13 +9,20 @@ use crate::render::block;
 
 pub fn for_people(elsewhere: &Elsewhere) -> String {
     let line = |answer: &Otherwise| {
-        block("releases: ", &format!("{} {}", answer.sentence, answer.cause.sentence))
+        block(
+            "releases: ",
+            &format!("{} {}", answer.sentence, answer.cause.sentence),
+        )
     };
     elsewhere.differing.iter().map(line).collect()
 }
 
 /// Below a table, for a resource whose status is another elsewhere.
-pub fn for_table(Judged { report, elsewhere, .. }: &Judged) -> String {
+pub fn for_table(
+    Judged {
+        report, elsewhere, ..
+    }: &Judged,
+) -> String {
     let subject = report.subject.clone().unwrap_or_default();
     let answers = elsewhere.differing.iter();
     answers
@@ -25,7 +32,10 @@ pub fn for_table(Judged { report, elsewhere, .. }: &Judged) -> String {
 }
 
 pub fn for_programs(chosen: Option<Release>, elsewhere: &Elsewhere) -> Value {
-    let Elsewhere { differing, unconsulted } = elsewhere;
+    let Elsewhere {
+        differing,
+        unconsulted,
+    } = elsewhere;
     let answer = |answer: &Otherwise| {
         json!({
             "releases": names(&answer.releases),
@@ -37,8 +47,12 @@ pub fn for_programs(chosen: Option<Release>, elsewhere: &Elsewhere) -> Value {
     let others = Value::from_iter(differing.iter().map(answer));
     merge([
         json!({ "release": chosen.unwrap_or(releases::DEFAULT).series().to_string() }),
-        (!differing.is_empty()).then(|| json!({ "otherReleases": others })).into(),
-        (!unconsulted.is_empty()).then(|| json!({ "unconsultedReleases": names(unconsulted) })).into(),
+        (!differing.is_empty())
+            .then(|| json!({ "otherReleases": others }))
+            .into(),
+        (!unconsulted.is_empty())
+            .then(|| json!({ "unconsultedReleases": names(unconsulted) }))
+            .into(),
     ])
 }
 

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::disk::{read_input, source_of};
 use crate::render::{self, block};
 use crate::terminal::Terminal;
-use crate::{Exit, json};
+use crate::{Exit, json, once};
 pub use args::Command;
 
 pub fn run(command: &Command, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
@@ -29,9 +29,9 @@ pub fn run(command: &Command, terminal: &mut Terminal) -> Result<Exit, Diagnosti
         let input = (command.resources.len() > 1).then(|| file.name());
         let reports = verdicts.map(|judged| match judged.report.outcome {
             Outcome::Refused(cause) => Err(cause),
-            _ => Ok(judged.report),
+            _ => Ok((judged.report, judged.once)),
         });
-        Ok(terminal.each(reports, |mut report, terminal| {
+        Ok(terminal.each(reports, |(mut report, once), terminal| {
             // What is amiss in the check itself is in every report. People need it once.
             report.diagnostics.retain(|found| {
                 let is_repeated =
@@ -43,11 +43,12 @@ pub fn run(command: &Command, terminal: &mut Terminal) -> Result<Exit, Diagnosti
                 || {
                     json::merge([
                         for_programs(&report),
+                        once::for_programs(&once),
                         input.map(|input| json!({ "input": input })).into(),
                     ])
                 },
                 || {
-                    for_people(&report, explain, missed)
+                    for_people(&report, &once::for_people(&once), explain, missed)
                         + &block("input: ", input.unwrap_or_default())
                 },
             );
@@ -58,7 +59,7 @@ pub fn run(command: &Command, terminal: &mut Terminal) -> Result<Exit, Diagnosti
     }))
 }
 
-fn for_people(report: &Report, explain: bool, missed: Option<&str>) -> String {
+fn for_people(report: &Report, once: &str, explain: bool, missed: Option<&str>) -> String {
     let (outcome, why) = (&report.outcome, report.explanation.as_ref());
     let health = outcome.status().unwrap_or(Status::Unknown);
     let status = render::status_as(health, outcome.word().unwrap_or(health.as_str()));
@@ -81,6 +82,7 @@ fn for_people(report: &Report, explain: bool, missed: Option<&str>) -> String {
             text.extend(why.reads.iter().take(count).map(render::read));
         }
     }
+    text += once;
     for found in &report.diagnostics {
         text += &(render::diagnostic(found, source_of(found).text()) + "\n");
     }

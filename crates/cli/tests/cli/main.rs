@@ -11,6 +11,7 @@ mod link;
 mod lint;
 mod lookup;
 mod older_lua;
+mod once;
 mod releases;
 mod reports;
 mod secrets;

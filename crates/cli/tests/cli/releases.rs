@@ -12,12 +12,18 @@ status:
   - {type: AbleToScale, status: 'True', message: able}
   - {type: ScalingActive, status: 'False', reason: FailedGetResourceMetric, message: 'no | <b>metrics</b>'}
 ";
-const CLAIM: &str = "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}\nstatus: {phase: Bound}\n";
+const CLAIM: &str =
+    "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}\nstatus: {phase: Bound}\n";
 const OVEN: &str = "apiVersion: a.io/v1\nkind: Oven\nmetadata: {name: big}\n";
 
 fn project() -> Project {
     let dump = [AUTOSCALER, CLAIM].join("---\n");
-    Project::with(&[("hpa.yaml", AUTOSCALER), ("claim.yaml", CLAIM), ("oven.yaml", OVEN), ("dump.yaml", &dump)])
+    Project::with(&[
+        ("hpa.yaml", AUTOSCALER),
+        ("claim.yaml", CLAIM),
+        ("oven.yaml", OVEN),
+        ("dump.yaml", &dump),
+    ])
 }
 
 /// With a cache in which each release's check for an Oven gives a status.
@@ -25,7 +31,10 @@ fn with_cache(project: &Project, statuses: &[(&str, &str)], args: &str) -> Ran {
     for (name, status) in statuses {
         let files = json!({ "a.io/Oven/health.lua": format!("return {{ status = '{status}' }}") });
         let catalog = json!({ "healthpadCatalog": 1, "name": name, "notice": "", "license": "", "files": files });
-        project.write(&format!("CACHEDIR/argo-cd-{name}.json"), catalog.to_string());
+        project.write(
+            &format!("CACHEDIR/argo-cd-{name}.json"),
+            catalog.to_string(),
+        );
     }
     project.run(args)
 }
@@ -34,14 +43,34 @@ fn with_cache(project: &Project, statuses: &[(&str, &str)], args: &str) -> Ran {
 fn whichever_release_is_chosen_the_others_answer_is_told() {
     let project = project();
     let newest = &project.run("eval hpa.yaml --json").expect(0, &[]).json()[0];
-    assert_eq!((&newest["status"], &newest["release"]), (&json!("Degraded"), &json!("3.6")));
-    let [older] = &newest["otherReleases"].as_array().unwrap()[..] else { panic!("{newest}") };
-    assert_eq!(older["releases"], json!(["2.12", "2.13", "2.14", "3.0", "3.1", "3.2", "3.3", "3.4"]));
-    assert_eq!((&older["status"], &older["message"]), (&json!("Healthy"), &json!("able")));
-    project.run("eval hpa.yaml").expect(0, &["3.4 and older say Healthy."]);
-    project.run("eval hpa.yaml --argocd v3.1.9 --expect Healthy").expect(0, &["3.5 and newer say Degraded."]);
-    project.run("eval dump.yaml").expect(0, &["shop/web: 3.4 and older say Healthy."]);
-    assert_eq!(project.run("eval claim.yaml --json").json()[0].get("otherReleases"), None);
+    assert_eq!(
+        (&newest["status"], &newest["release"]),
+        (&json!("Degraded"), &json!("3.6"))
+    );
+    let [older] = &newest["otherReleases"].as_array().unwrap()[..] else {
+        panic!("{newest}")
+    };
+    assert_eq!(
+        older["releases"],
+        json!(["2.12", "2.13", "2.14", "3.0", "3.1", "3.2", "3.3", "3.4"])
+    );
+    assert_eq!(
+        (&older["status"], &older["message"]),
+        (&json!("Healthy"), &json!("able"))
+    );
+    project
+        .run("eval hpa.yaml")
+        .expect(0, &["3.4 and older say Healthy."]);
+    project
+        .run("eval hpa.yaml --argocd v3.1.9 --expect Healthy")
+        .expect(0, &["3.5 and newer say Degraded."]);
+    project
+        .run("eval dump.yaml")
+        .expect(0, &["shop/web: 3.4 and older say Healthy."]);
+    assert_eq!(
+        project.run("eval claim.yaml --json").json()[0].get("otherReleases"),
+        None
+    );
 }
 
 #[test]
@@ -59,46 +88,93 @@ fn the_variable_chooses_a_release_and_the_flag_overrides_it() {
 #[test]
 fn an_unknown_release_names_the_supported_ones() {
     for args in ["eval hpa.yaml --argocd 2.9", "upgrade 3.1 4.0 hpa.yaml"] {
-        project().run(args).expect(2, &["2.12, 2.13, 2.14, 3.0, 3.1, 3.2, 3.3, 3.4, 3.5, 3.6"]);
+        project()
+            .run(args)
+            .expect(2, &["2.12, 2.13, 2.14, 3.0, 3.1, 3.2, 3.3, 3.4, 3.5, 3.6"]);
     }
 }
 
 #[test]
 fn other_releases_bundled_scripts_are_run_as_far_as_they_are_at_hand() {
-    let cache = [("v3.1.9", "Progressing"), ("v3.3.6", "Healthy"), ("v3.4.3", "Healthy")];
+    let cache = [
+        ("v3.1.9", "Progressing"),
+        ("v3.3.6", "Healthy"),
+        ("v3.4.3", "Healthy"),
+    ];
     let found = &with_cache(&project(), &cache, "eval oven.yaml --argocd 3.4 --json").json()[0];
     assert_eq!(found["status"], "Healthy");
     assert_eq!(found["otherReleases"][0]["releases"], json!(["3.1"]));
     assert_eq!(found["otherReleases"][0]["status"], "Progressing");
-    assert_eq!(found["unconsultedReleases"], json!(["2.12", "2.13", "2.14", "3.0", "3.2", "3.5", "3.6"]));
+    assert_eq!(
+        found["unconsultedReleases"],
+        json!(["2.12", "2.13", "2.14", "3.0", "3.2", "3.5", "3.6"])
+    );
 }
 
 #[test]
 fn an_upgrade_lists_what_changes_with_its_cause() {
     let (project, cache) = (project(), [("v3.4.3", "Healthy"), ("v3.5.1", "Suspended")]);
-    let run = |flag| with_cache(&project, &cache, &format!("upgrade 3.4 3.5 dump.yaml oven.yaml {flag}"));
+    let run = |flag| {
+        with_cache(
+            &project,
+            &cache,
+            &format!("upgrade 3.4 3.5 dump.yaml oven.yaml {flag}"),
+        )
+    };
     let lines = run("--json").expect(1, &[]).json();
-    let told = |line: &serde_json::Value| json!([line["subject"]["name"], line["from"]["status"], line["to"]["status"], line["cause"]]);
+    let told = |line: &serde_json::Value| {
+        json!([
+            line["subject"]["name"],
+            line["from"]["status"],
+            line["to"]["status"],
+            line["cause"]
+        ])
+    };
     assert_eq!(
         Vec::from_iter(lines.iter().map(told)),
-        [json!(["big", "Healthy", "Suspended", "bundledScript"]), json!(["web", "Healthy", "Degraded", "builtInRule"])]
+        [
+            json!(["big", "Healthy", "Suspended", "bundledScript"]),
+            json!(["web", "Healthy", "Degraded", "builtInRule"])
+        ]
     );
-    run("").expect(1, &["a.io/Oven\n  cause: A bundled script.", "the status changes for 2 of 3 resources."]);
-    run("--markdown").expect(1, &[r"| shop/web | **Healthy** able | **Degraded** no \| \<b\>metrics\</b\> |"]);
+    run("").expect(
+        1,
+        &[
+            "a.io/Oven\n  cause: A bundled script.",
+            "the status changes for 2 of 3 resources.",
+        ],
+    );
+    run("--markdown").expect(
+        1,
+        &[r"| shop/web | **Healthy** able | **Degraded** no \| \<b\>metrics\</b\> |"],
+    );
 }
 
 #[test]
 fn an_upgrade_gives_no_all_clear_for_what_it_could_not_compare() {
     let project = project();
-    project.run("upgrade 3.1 3.4 dump.yaml").expect(0, &["changes for 0 of 2 resources."]);
-    project.run("upgrade 3.1 3.4 claim.yaml oven.yaml").expect(2, &["that could be compared", "`a.io/Oven`", "healthpad catalog 3.1"]);
+    project
+        .run("upgrade 3.1 3.4 dump.yaml")
+        .expect(0, &["changes for 0 of 2 resources."]);
+    project.run("upgrade 3.1 3.4 claim.yaml oven.yaml").expect(
+        2,
+        &[
+            "that could be compared",
+            "`a.io/Oven`",
+            "healthpad catalog 3.1",
+        ],
+    );
     project.write("broken.yaml", format!("{CLAIM}---\nkind: [\n"));
-    project.run("upgrade 3.1 3.4 broken.yaml --json").expect(2, &["was not compared"]);
+    project
+        .run("upgrade 3.1 3.4 broken.yaml --json")
+        .expect(2, &["was not compared"]);
 }
 
 #[test]
 fn a_configured_script_is_the_same_in_every_release() {
     let project = project();
     project.write("cm.yaml", "kind: ConfigMap\ndata:\n  resource.customizations.health.autoscaling_HorizontalPodAutoscaler: error('x')\n");
-    project.run("upgrade 2.12 3.6 hpa.yaml --config cm.yaml").expect(0, &["0 of 1 resource."]);
+    project
+        .run("upgrade 2.12 3.6 hpa.yaml --config cm.yaml")
+        .expect(0, &["0 of 1 resource."]);
 }

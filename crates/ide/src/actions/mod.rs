@@ -9,11 +9,11 @@ pub use healthpad_argo::action::{
     Action, Change, Effect, Failure, Line, NOT_FOUND, Operation, Ran,
 };
 use healthpad_argo::config::Config;
+use healthpad_check::Options;
 use healthpad_check::Outcome;
 use healthpad_check::subjects::Item;
 use healthpad_document::Folder;
-use healthpad_check::Options;
-use healthpad_manifest::{Resource, Diagnostic, Identity, TextFile, resources};
+use healthpad_manifest::{Diagnostic, Identity, Resource, TextFile, resources};
 use serde_json::Value;
 
 use crate::{Ide, Scope, Setup};
@@ -96,12 +96,14 @@ impl Actions {
             let effect = |change| Effect::of(change, resource);
             let mut effects: Vec<_> = changes.iter().map(effect).collect();
             if let Some(first) = effects.first_mut() {
-                let elsewhere = action::in_other_releases(&script, resource, params, self.settings, &changes);
+                let elsewhere =
+                    action::in_other_releases(&script, resource, params, self.settings, &changes);
                 first.warnings.extend(elsewhere);
             }
             Applied {
                 effects,
-                health: patched(&changes, resource).and_then(|after| self.health([resource, &after])),
+                health: patched(&changes, resource)
+                    .and_then(|after| self.health([resource, &after])),
                 changes,
             }
         };
@@ -117,7 +119,10 @@ impl Actions {
         let check = self.ide.load(&self.setup, &[]).ok()?.check;
         let judge = |state| check.run(&[Resource::bare(state)], Options::at(self.setup.now));
         let outcomes = states.map(|state| judge(state).outcome);
-        outcomes.iter().all(|it| it.status().is_some()).then_some(outcomes)
+        outcomes
+            .iter()
+            .all(|it| it.status().is_some())
+            .then_some(outcomes)
     }
 
     fn discovery(&self, resource: &Value) -> Result<Vec<Script>, Diagnostic> {

@@ -64,14 +64,21 @@ impl Judge<'_> {
         let script = match [self, other].map(|judge| judge.bundled_script(&kind)) {
             _ if outcomes.into_iter().any(is_pending_deletion) => None,
             [Some(before), Some(after)] if before.1 == after.1 => None,
-            [Some(_), Some((folder, _))] => Some(format!("The bundled script for `{folder}` is another.")),
+            [Some(_), Some((folder, _))] => {
+                Some(format!("The bundled script for `{folder}` is another."))
+            }
             [None, Some((folder, _))] => Some(format!("A script for `{folder}` is bundled.")),
             [Some((folder, _)), None] => Some(format!("No script for `{folder}` is bundled.")),
             [None, None] => None,
         };
         let rules = || {
             let changes = union([self, other].map(|judge| judge.check.changes(resource)));
-            between(&changes, or_default(self.release), or_default(other.release)).join(" ")
+            between(
+                &changes,
+                or_default(self.release),
+                or_default(other.release),
+            )
+            .join(" ")
         };
         Cause {
             is_bundled_script: script.is_some(),
@@ -90,7 +97,9 @@ fn union([mut all, more]: [Vec<&'static Change>; 2]) -> Vec<&'static Change> {
 }
 
 fn is_pending_deletion(outcome: &Outcome) -> bool {
-    outcome.verdict().is_some_and(|verdict| verdict.source == Source::PendingDeletion)
+    outcome
+        .verdict()
+        .is_some_and(|verdict| verdict.source == Source::PendingDeletion)
 }
 
 /// Whether a user would see the same health. A traceback below an error does not count.
@@ -99,6 +108,9 @@ fn are_alike(one: &Outcome, other: &Outcome) -> bool {
         (Outcome::ScriptError(one), Outcome::ScriptError(other)) => {
             one.text.lines().next() == other.text.lines().next()
         }
-        _ => one.status() == other.status() && (one.status().is_none() || one.message() == other.message()),
+        _ => {
+            one.status() == other.status()
+                && (one.status().is_none() || one.message() == other.message())
+        }
     }
 }

@@ -98,12 +98,16 @@ impl Ide {
 
     /// The same for a workspace, with what changes in the bundled checks.
     pub fn upgrade(self, sides: &[Side; 2], workspace: &Workspace, now: i64) -> Upgrade {
-        let files = workspace.resource_names().filter(|name| workspace.has_text(name));
+        let files = workspace
+            .resource_names()
+            .filter(|name| workspace.has_text(name));
         let files: Vec<_> = files.map(|name| workspace.text_file(name)).collect();
         let yours = match self.shifts(sides, workspace.configuration().as_slice(), &files, now) {
             Ok((shifts, _)) => shifts.first(),
             Err(cause) => Shifts {
-                left_out: vec![format!("Nothing was compared, as the configuration does not load. {cause}")],
+                left_out: vec![format!(
+                    "Nothing was compared, as the configuration does not load. {cause}"
+                )],
                 ..Shifts::default()
             },
         };
@@ -126,10 +130,16 @@ impl Ide {
             };
             let files = both.into_iter().flat_map(|files| files.below(folder));
             let files: BTreeSet<_> = files
-                .filter(|(name, _)| difference == Difference::Changed && Workspace::is_resource(name))
+                .filter(|(name, _)| {
+                    difference == Difference::Changed && Workspace::is_resource(name)
+                })
                 .collect();
-            let fixture = |(name, bytes): (&str, &_)| TextFile::new(name, String::from_utf8_lossy(bytes));
-            let files: Vec<_> = files.into_iter().map(|(name, bytes)| fixture((name, bytes))).collect();
+            let fixture =
+                |(name, bytes): (&str, &_)| TextFile::new(name, String::from_utf8_lossy(bytes));
+            let files: Vec<_> = files
+                .into_iter()
+                .map(|(name, bytes)| fixture((name, bytes)))
+                .collect();
             Some(ChangedCheck {
                 folder: folder.into(),
                 difference,
@@ -163,10 +173,17 @@ impl Shifts {
             bundled: sides[at].bundled.as_ref(),
         });
         let (mut shifts, mut blind) = (Shifts::default(), BTreeMap::<String, usize>::new());
-        for (file, item) in files.iter().flat_map(|file| resources(file.text()).map(move |item| (file, item))) {
+        for (file, item) in files
+            .iter()
+            .flat_map(|file| resources(file.text()).map(move |item| (file, item)))
+        {
             let line = start_of(Some(&item), file).line;
             let mut refuse = |cause: &Diagnostic| {
-                let sentence = format!("`{}`, line {line}, was not compared. {}", file.name(), cause.message);
+                let sentence = format!(
+                    "`{}`, line {line}, was not compared. {}",
+                    file.name(),
+                    cause.message
+                );
                 shifts.left_out.push(sentence);
             };
             let Ok(resource) = item.as_ref().inspect_err(|cause| refuse(cause)) else {
@@ -176,24 +193,34 @@ impl Shifts {
             let [before, after] = judges.map(|judge| judge.outcome(resource, now));
             if let (Outcome::Refused(cause), _) | (_, Outcome::Refused(cause)) = (&before, &after) {
                 refuse(cause);
-            } else if judges[0].is_blind(&subject, &before) || judges[1].is_blind(&subject, &after) {
+            } else if judges[0].is_blind(&subject, &before) || judges[1].is_blind(&subject, &after)
+            {
                 *blind.entry(subject.group_kind()).or_default() += 1;
             } else {
                 shifts.judged += 1;
-                shifts.shown.extend((!are_alike(&before, &after)).then(|| Shift {
-                    file: file.name().into(),
-                    line,
-                    subject,
-                    cause: judges[0].cause(judges[1], resource, [&before, &after]),
-                    before: before.status().map(|_| before),
-                    after: after.status().map(|_| after),
-                }));
+                shifts
+                    .shown
+                    .extend((!are_alike(&before, &after)).then(|| Shift {
+                        file: file.name().into(),
+                        line,
+                        subject,
+                        cause: judges[0].cause(judges[1], resource, [&before, &after]),
+                        before: before.status().map(|_| before),
+                        after: after.status().map(|_| after),
+                    }));
             }
         }
         shifts.changed = shifts.shown.len();
-        shifts.shown.sort_by_cached_key(|shift| shift.subject.group_kind());
+        shifts
+            .shown
+            .sort_by_cached_key(|shift| shift.subject.group_kind());
         shifts.lacks_bundled = !blind.is_empty();
-        shifts.left_out.splice(..0, shifts.lacks_bundled.then(|| for_want_of_checks(sides, &blind)));
+        shifts.left_out.splice(
+            ..0,
+            shifts
+                .lacks_bundled
+                .then(|| for_want_of_checks(sides, &blind)),
+        );
         shifts
     }
 
@@ -210,8 +237,14 @@ impl Shifts {
 /// `kinds` has the count of each.
 fn for_want_of_checks(sides: &[Side; 2], kinds: &BTreeMap<String, usize>) -> String {
     let lacking = sides.iter().filter(|side| side.bundled.is_none());
-    let more = kinds.len().checked_sub(MOST_NAMED + 1).map(|more| format!("{} more", more + 1));
-    let names = kinds.keys().take(MOST_NAMED).map(|kind| format!("`{kind}`"));
+    let more = kinds
+        .len()
+        .checked_sub(MOST_NAMED + 1)
+        .map(|more| format!("{} more", more + 1));
+    let names = kinds
+        .keys()
+        .take(MOST_NAMED)
+        .map(|kind| format!("`{kind}`"));
     format!(
         "{} could not be compared without the bundled checks of {}: {}.",
         counted(kinds.values().sum(), "resource"),

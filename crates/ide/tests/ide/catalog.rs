@@ -168,7 +168,11 @@ fn an_upgrade_names_the_verdicts_that_change() {
     );
     workspace.set_file(".healthpad/config/cm.yaml", config);
 
-    let sides = [old, new].map(|catalog| Side { name: catalog.name, release: None, bundled: Some(catalog.files) });
+    let sides = [old, new].map(|catalog| Side {
+        name: catalog.name,
+        release: None,
+        bundled: Some(catalog.files),
+    });
     let Upgrade { yours, checks } = ide().upgrade(&sides, &workspace, 0);
     let shifts = yours.shown.iter().map(|shift| {
         let [before, after] = [&shift.before, &shift.after].map(|side| side.as_ref()?.status());

@@ -12,6 +12,7 @@ mod explanation;
 mod formatting;
 mod keeping;
 mod lists;
+mod once;
 mod saving;
 mod sharing;
 mod sharing_generated;

@@ -6,6 +6,7 @@
 
 mod cause;
 mod failure;
+mod followed;
 mod log;
 mod outline;
 mod replay;
@@ -16,8 +17,10 @@ use healthpad_manifest::{Path, Span};
 
 use crate::Run;
 use crate::syntax::Tree;
+pub use followed::Followed;
 pub use log::Seen;
 pub(crate) use log::{Event, Log, Probe};
+pub use replay::{Evaluation, Id, Replay};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Trace {

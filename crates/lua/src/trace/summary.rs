@@ -83,7 +83,7 @@ fn tested_values(replay: &Replay, id: Id, values: &mut Vec<Fact>) {
     }
 }
 
-fn reads(replay: &Replay) -> Vec<Read> {
+pub fn reads(replay: &Replay) -> Vec<Read> {
     let walked = walked(replay);
     let mut positions: HashMap<&Path, usize> = HashMap::new();
     let mut listed = HashSet::new();

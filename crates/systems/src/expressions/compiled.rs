@@ -67,10 +67,14 @@ impl<R: Rules> Check for Compiled<R> {
         match self.evaluate(subjects, Options::at(now).explained()) {
             Ok(evaluation) if evaluation.fallback().is_some() => {
                 let report = evaluation.into_report(subjects, Options::at(now), R::REJECTION_KEY);
-                Probe::of(&report, subjects[0].value)
+                Probe::of(
+                    &report,
+                    subjects[0].value,
+                    kstatus::words_of(subjects[0].value),
+                )
             }
             Ok(evaluation) => probe::of(&evaluation, subjects, R::WAITS_THROUGH_ERRORS),
-            Err(refusal) => Probe::of(&refusal, subjects[0].value),
+            Err(refusal) => Probe::of(&refusal, subjects[0].value, &[]),
         }
     }
 

@@ -31,6 +31,7 @@ pub fn of<D: Detail>(
     let others: u64 = subjects[1..].iter().map(|other| weight(other.value)).sum();
     Probe {
         reads: Read::with_parents(paths, resource),
+        notes: traces().map(|trace| trace.notes.clone()).sum(),
         is_vacuous: evaluation.session.is_vacuous,
         is_partial: traces().any(|trace| trace.cut),
         effort: others + evaluation.effort(),

@@ -1,5 +1,6 @@
 //! Which rule a kind has. The version never counts.
 
+use healthpad_check::notes::Words;
 use healthpad_check::probe::Literals;
 use healthpad_manifest::Identity;
 use serde_json::Value;
@@ -7,13 +8,10 @@ use serde_json::Value;
 use super::decision::Rule;
 use super::{job, pod, simple, workloads};
 
-/// Names of fields, each with the values that a rule looks for there.
-type Words = &'static [(&'static str, &'static [&'static str])];
-
 pub(super) struct Kind {
     pub rule: Rule,
     /// What-if tries these in place of the values that an object has.
-    words: Words,
+    pub words: Words,
 }
 
 impl Kind {

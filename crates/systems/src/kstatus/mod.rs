@@ -14,7 +14,8 @@ mod simple;
 mod strict;
 mod workloads;
 
-use healthpad_check::probe::Literals;
+use healthpad_check::notes::Words;
+use healthpad_check::probe::{Literals, Probe};
 use healthpad_check::{
     Breakdown, Check, Features, Form, Options, Outcome, Report, Sources, Subcommand, System,
     SystemInfo,
@@ -59,6 +60,10 @@ pub fn assess(object: &Value, now: i64) -> Assessment {
         common::check(top)?;
         (Kind::of(object).rule)(top)
     })
+}
+
+pub(crate) fn words_of(object: &Value) -> Words {
+    Kind::of(object).words
 }
 
 /// What Flux makes of a Job. Its reader stands in for all of kstatus, the common rules included.
@@ -106,6 +111,11 @@ impl Check for Kstatus {
             effort: assessment.effort(),
             ..Report::on(subject, Outcome::Verdict(assessment.verdict()))
         }
+    }
+
+    fn probe(&self, subjects: &[Resource], now: i64) -> Probe {
+        let (report, object) = (self.run(subjects, Options::at(now)), subjects[0].value);
+        Probe::of(&report, object, words_of(object))
     }
 
     fn literals(&self, subject: &Value) -> Literals {
