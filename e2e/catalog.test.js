@@ -110,7 +110,7 @@ test("a site's catalogues are found after the first verdict, and no request fail
 
   await button(page, "Upgrade").click();
   const changes = page.getByRole("group", { name: "Changes" });
-  await expectText(changes, /changes for 1 of 5 resources[^]*Before\s+Healthy[^]*After\s+Suspended/);
+  await expectText(changes, /changes for 1 of 5 resources[^]*script for \S+Widget differs[^]*Before\s+Healthy[^]*After\s+Suspended/);
   await expectText(changes, /1 changed, 0 added, 0 removed/);
   await expectAccessible(page);
 });

@@ -126,8 +126,12 @@ impl Catalogs {
 
     /// Whether the workspace's bundled checks may yet arrive.
     pub fn are_coming(&self, workspace: &Workspace) -> bool {
-        let is_coming = |name| self.file_to_fetch(name, Part::Scripts).is_some();
+        let is_coming = |name| self.is_coming(name, Part::Scripts);
         !self.is_listed || self.bundled.is_none() && self.name_in(workspace).is_some_and(is_coming)
+    }
+
+    pub fn is_coming(&self, name: &str, part: Part) -> bool {
+        self.file_to_fetch(name, part).is_some()
     }
 
     /// Brings `bundled` in line with the workspace's release.

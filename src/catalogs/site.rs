@@ -30,18 +30,12 @@ extern "C" {
 /// The scripts of those of these releases that have any, as they arrive.
 #[hook]
 pub fn use_release_scripts(wanted: Vec<Release>) -> Vec<(Release, Folder)> {
-    use_release_files(wanted, Part::Scripts)
-}
-
-/// The same, or with the fixtures.
-#[hook]
-pub fn use_release_files(wanted: Vec<Release>, part: Part) -> Vec<(Release, Folder)> {
     let (state, store) = (use_app_state(), use_store());
     let catalogs = &state.catalogs;
     let names = wanted.iter().filter_map(|it| catalogs.name_for(*it));
-    use_fetching(catalogs, &store, names.collect(), part);
+    use_fetching(catalogs, &store, names.collect(), Part::Scripts);
     let files = |release| {
-        let catalog = catalogs.part(catalogs.name_for(release)?, part)?;
+        let catalog = catalogs.part(catalogs.name_for(release)?, Part::Scripts)?;
         Some((release, catalog.files.clone()))
     };
     wanted.into_iter().filter_map(files).collect()

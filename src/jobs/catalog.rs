@@ -3,7 +3,6 @@ use std::collections::BTreeMap;
 use healthpad_ide::catalog::github::{self, Answers, Reply, Stop};
 use healthpad_ide::catalog::{Catalog, Entry};
 use healthpad_ide::suites::Tally;
-use healthpad_ide::upgrade::Upgrade;
 use healthpad_ide::{Folder, Ide, Identity, Plan, Release, Workspace};
 use serde::{Deserialize, Serialize};
 
@@ -108,22 +107,5 @@ impl Job for OpenCheck {
 
     fn run(self, ide: Ide) -> Workspace {
         ide.open_check(&self.files, &self.check)
-    }
-}
-
-/// What changes from one catalogue to another.
-#[derive(PartialEq, Serialize, Deserialize)]
-pub struct CompareCatalogs {
-    pub old: Folder,
-    pub new: Folder,
-    pub workspace: Workspace,
-    pub now: i64,
-}
-
-impl Job for CompareCatalogs {
-    type Answer = Upgrade;
-
-    fn run(self, ide: Ide) -> Upgrade {
-        ide.upgrade(&self.old, &self.new, &self.workspace, self.now)
     }
 }

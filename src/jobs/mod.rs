@@ -9,6 +9,7 @@ pub mod catalog;
 pub mod config;
 pub mod folder;
 pub mod panes;
+pub mod releases;
 pub mod search;
 pub mod verdict;
 pub mod writing;

@@ -91,6 +91,7 @@ pub fn VerdictPane() -> Html {
                 if let Some(sentence) = once {
                     <p class="once" data-testid="once">{ prose(&sentence) }</p>
                 }
+                <super::releases::Elsewhere />
             </div>
             <p class="spoken" aria-live="polite" aria-atomic="true">{ spoken }</p>
         </section>

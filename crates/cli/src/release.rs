@@ -92,6 +92,15 @@ impl Flag {
     }
 }
 
+/// Adds the bundled checks of each release in the cache, to tell where those answer otherwise.
+/// One that cannot be read counts as unconsulted.
+pub fn with_others(setup: Setup) -> Setup {
+    let all = releases::SUPPORTED.into_iter();
+    let wanted = all.filter(|_| setup.bundled.is_some());
+    let shelf = wanted.filter_map(|it| cache::cached(it).ok()?).collect();
+    Setup { shelf, ..setup }
+}
+
 fn lacks_bundled(setup: &Setup) -> bool {
     setup.system.features.lookup && setup.scope != Scope::Everything && setup.bundled.is_none()
 }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use healthpad_ide::prose::{counted, in_markdown, shortened};
-use healthpad_ide::releases::upgrade::{Shift, Shifts, Side};
+use healthpad_ide::prose::{in_markdown, shortened};
+use healthpad_ide::releases::upgrade::{KindShifts, Shift, Shifts, Side};
 use healthpad_ide::{Diagnostic, Ide, Outcome, Release, releases};
 use serde_json::{Value, json};
 
@@ -72,8 +72,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     }
     if terminal.is_json {
         shifts
-            .shown
-            .iter()
+            .each()
             .for_each(|shift| terminal.print_json(&for_programs(shift, &sides)));
         shifts
             .left_out
@@ -85,10 +84,12 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
         terminal.print(for_people(&shifts, &sides).trim_end());
     }
     warn(&warnings, terminal);
-    Ok(unread.max(match status_changes(&shifts) {
-        0 if !shifts.left_out.is_empty() => Exit::BadInput,
-        count => Exit::failure_if(count > 0),
-    }))
+    Ok(unread.max(
+        match shifts.each().filter(|it| it.changes_status()).count() {
+            0 if !shifts.left_out.is_empty() => Exit::BadInput,
+            count => Exit::failure_if(count > 0),
+        },
+    ))
 }
 
 /// It is named after the patch whose checks are at hand.
@@ -99,79 +100,6 @@ fn side(release: Release) -> Result<Side, Diagnostic> {
         release: Some(release),
         bundled,
     })
-}
-
-fn changes_status(shift: &Shift) -> bool {
-    let [before, after] = shift.statuses();
-    before != after
-}
-
-fn status_changes(shifts: &Shifts) -> usize {
-    shifts
-        .shown
-        .iter()
-        .filter(|shift| changes_status(shift))
-        .count()
-}
-
-fn summary(shifts: &Shifts, [from, to]: &[Side; 2]) -> String {
-    let (statuses, judged) = (status_changes(shifts), counted(shifts.judged, "resource"));
-    let compared = if shifts.left_out.is_empty() {
-        ""
-    } else {
-        " that could be compared"
-    };
-    let messages = match shifts.changed - statuses {
-        0 => String::new(),
-        count => format!(", and only the message for {count}"),
-    };
-    let (from, to) = (&from.name, &to.name);
-    match shifts.judged {
-        0 => format!("From {from} to {to}, nothing could be compared."),
-        _ => format!(
-            "From {from} to {to}, the status changes for {statuses} of {judged}{compared}{messages}."
-        ),
-    }
-}
-
-fn by_kind(shifts: &Shifts) -> impl Iterator<Item = (String, &[Shift])> {
-    let kind = |shift: &Shift| shift.subject.group_kind();
-    let groups = shifts
-        .shown
-        .chunk_by(move |one, other| kind(one) == kind(other));
-    groups.map(move |group| (kind(&group[0]), group))
-}
-
-/// Each once, in order.
-fn causes(group: &[Shift]) -> Vec<String> {
-    let mut causes = Vec::new();
-    for Shift { cause, .. } in group {
-        let source = if cause.is_bundled_script {
-            "A bundled script"
-        } else {
-            "A built-in rule"
-        };
-        let cause = format!("{source}. {}", cause.sentence);
-        if !causes.contains(&cause) {
-            causes.push(cause);
-        }
-    }
-    causes
-}
-
-fn name(
-    Shift {
-        subject,
-        file,
-        line,
-        ..
-    }: &Shift,
-) -> String {
-    match (subject.namespace.as_str(), subject.name.as_str()) {
-        (_, "") => format!("{file}:{line}"),
-        ("", name) => name.into(),
-        (namespace, name) => format!("{namespace}/{name}"),
-    }
 }
 
 fn message(outcome: &Outcome) -> String {
@@ -196,18 +124,23 @@ fn for_people(shifts: &Shifts, sides: &[Side; 2]) -> String {
         format!("    {:width$}  {}\n", side.name, health.trim_end())
     };
     let mut text = String::new();
-    for (kind, group) in by_kind(shifts) {
-        text += &(bold(&kind) + "\n" + &block("cause: ", &causes(group).join("\n")));
-        for shift in group {
-            text += &block("", &name(shift).replace('\n', " "));
+    for KindShifts {
+        kind,
+        causes,
+        shifts,
+    } in &shifts.kinds
+    {
+        text += &(bold(kind) + "\n" + &block("cause: ", &causes.join("\n")));
+        for shift in shifts {
+            text += &block("", &shift.name().replace('\n', " "));
             text.extend(sides.iter().zip([&shift.before, &shift.after]).map(health));
         }
         text.push('\n');
     }
-    text + &summary(shifts, sides) + "\n" + &block("warning: ", &shifts.left_out.join("\n"))
+    text + &shifts.summary + "\n" + &block("warning: ", &shifts.left_out.join("\n"))
 }
 
-fn in_a_document(shifts: &Shifts, sides @ [from, to]: &[Side; 2]) -> String {
+fn in_a_document(shifts: &Shifts, [from, to]: &[Side; 2]) -> String {
     let escaped = |text: &str| in_markdown(&harmless(text));
     let sentence = |text: &str| escaped(&text.replace('`', ""));
     let health = |outcome: &Option<Outcome>| match outcome {
@@ -222,17 +155,22 @@ fn in_a_document(shifts: &Shifts, sides @ [from, to]: &[Side; 2]) -> String {
         }
         None => NO_CHECK.into(),
     };
-    let mut text = summary(shifts, sides) + "\n";
+    let mut text = shifts.summary.clone() + "\n";
     text.extend(
         shifts
             .left_out
             .iter()
             .map(|note| format!("\n> {}\n", sentence(note))),
     );
-    for (kind, group) in by_kind(shifts) {
-        text += &format!("\n### {}\n", escaped(&kind));
+    for KindShifts {
+        kind,
+        causes,
+        shifts,
+    } in &shifts.kinds
+    {
+        text += &format!("\n### {}\n", escaped(kind));
         text.extend(
-            causes(group)
+            causes
                 .iter()
                 .map(|cause| format!("\n{}\n", sentence(cause))),
         );
@@ -240,9 +178,9 @@ fn in_a_document(shifts: &Shifts, sides @ [from, to]: &[Side; 2]) -> String {
             "\n| Resource | {} | {} |\n|---|---|---|\n",
             from.name, to.name
         );
-        for shift in group {
+        for shift in shifts {
             let (before, after) = (health(&shift.before), health(&shift.after));
-            text += &format!("| {} | {before} | {after} |\n", escaped(&name(shift)));
+            text += &format!("| {} | {before} | {after} |\n", escaped(&shift.name()));
         }
     }
     text
@@ -261,7 +199,7 @@ fn for_programs(shift: &Shift, [from, to]: &[Side; 2]) -> Value {
         "line": shift.line,
         "from": health(from, &shift.before),
         "to": health(to, &shift.after),
-        "statusChanges": changes_status(shift),
+        "statusChanges": shift.changes_status(),
         "cause": if shift.cause.is_bundled_script { "bundledScript" } else { "builtInRule" },
         "why": shift.cause.sentence,
     })

@@ -7,10 +7,8 @@ mod opening;
 mod picker;
 mod upgrade;
 
-use std::rc::Rc;
-
 use healthpad_ide::catalog::Catalog;
-use web_sys::{HtmlDialogElement, HtmlSelectElement};
+use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
 use super::text::prose;
@@ -74,7 +72,7 @@ fn Dialog(props: &Props) -> Html {
             "Bundled checks",
             !catalogs.names().is_empty(),
         ),
-        (View::Upgrade, "Upgrade", catalogs.names().len() > 1),
+        (View::Upgrade, "Upgrade", true),
         (View::Add, "Load a version", true),
     ];
     let views = views.into_iter().filter(|(.., applies)| *applies);
@@ -203,26 +201,6 @@ fn version_tools(catalog: &Catalog, catalogs: &Catalogs, store: &Store) -> Html 
                 </button>
             }
         </>
-    }
-}
-
-fn version_picker(
-    label: &str,
-    catalogs: &[Rc<Catalog>],
-    chosen: &str,
-    choose: Callback<String>,
-) -> Html {
-    let onchange =
-        choose.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
-    let option = |catalog: &Rc<Catalog>| {
-        let name = catalog.name.clone();
-        html! { <option key={name.clone()} value={name.clone()} selected={name == chosen}>{ &name }</option> }
-    };
-    html! {
-        <label class="chooser">
-            { label }
-            <select class="field" {onchange}>{ for catalogs.iter().map(option) }</select>
-        </label>
     }
 }
 

@@ -47,7 +47,7 @@ pub fn ReleasePicker(&Props { label }: &Props) -> Html {
 }
 
 /// Each release, the newest first, and then the catalogues that are of none.
-fn choices(state: &State) -> Vec<Choice> {
+pub(super) fn choices(state: &State) -> Vec<Choice> {
     let (names, mut choices) = (state.catalogs.names(), Vec::new());
     let all = releases::SUPPORTED.into_iter().rev().map(Some);
     for series in all.chain([None]) {

@@ -1,44 +1,67 @@
-//! Whose verdict changes between two catalogues.
+//! Whose verdict changes between two releases.
 
-use healthpad_ide::Outcome;
-use healthpad_ide::upgrade::{ChangedCheck, Difference, Shift, Shifts, Upgrade as Changes};
-use jobs::catalog::CompareCatalogs;
+use healthpad_ide::releases::upgrade::{
+    ChangedCheck, Difference, KindShifts, Shift, Shifts, Side, Upgrade as Changes,
+};
+use healthpad_ide::{Outcome, Release, releases};
+use jobs::releases::CompareReleases;
+use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
-use super::version_picker;
-use crate::panes::text::{counted, health, shortened};
+use super::picker::choices;
+use crate::catalogs::{self, Part, release_of};
+use crate::panes::text::{counted, health, prose, shortened};
 use crate::scheduler::use_job;
-use crate::store::use_app_state;
+use crate::state::State;
+use crate::store::{use_app_state, use_store};
 
 #[component]
 pub fn Upgrade() -> Html {
-    let state = use_app_state();
-    let catalogs = &state.catalogs.loaded;
-    let [from, to] = [use_state(String::new), use_state(String::new)];
-    // At first, the newest two.
-    let pick = |name: &str, back: usize| {
-        state
-            .catalogs
-            .named(name)
-            .or(catalogs.iter().nth_back(back))
+    let (state, store) = (use_app_state(), use_store());
+    let catalogs = &state.catalogs;
+    let picks = [use_state(|| None), use_state(|| None)];
+    let first = first_pair(&state);
+    let names: [String; 2] = [0, 1].map(|at| (*picks[at]).clone().unwrap_or(first[at].clone()));
+    catalogs::use_fetching(catalogs, &store, vec![&names[0], &names[1]], Part::Whole);
+    let failure = names
+        .iter()
+        .find_map(|name| catalogs.failure(name, Part::Whole));
+    let side = |name: &String| Side {
+        name: name.clone(),
+        release: release_of(name),
+        bundled: catalogs.named(name).map(|catalog| catalog.files.clone()),
     };
-    let pair = pick(&from, 1).zip(pick(&to, 0));
-    let latest = use_job(pair.map(|(old, new)| CompareCatalogs {
-        old: old.files.clone(),
-        new: new.files.clone(),
+    let is_ready = !names
+        .iter()
+        .any(|name| catalogs.is_coming(name, Part::Whole));
+    let latest = use_job(is_ready.then(|| CompareReleases {
+        sides: names.each_ref().map(side),
         workspace: state.workspace.clone(),
         now: state.now(),
     }));
-    let Some((old, new)) = pair else {
-        return Html::default();
+    let picker = |label: &str, at: usize| {
+        let pick = picks[at].clone();
+        let onchange = move |event: Event| {
+            pick.set(Some(
+                event.target_unchecked_into::<HtmlSelectElement>().value(),
+            ))
+        };
+        html! {
+            <label class="chooser">
+                { label }
+                <select class="field" {onchange}>
+                    for (value, label) in choices(&state) {
+                        <option key={value.clone()} selected={value == names[at]} value={value.clone()}>{ label }</option>
+                    }
+                </select>
+            </label>
+        }
     };
     html! {
         <>
-            <div class="toolbar">
-                { version_picker("From", catalogs, &old.name, Callback::from(move |name| from.set(name))) }
-                { version_picker("To", catalogs, &new.name, Callback::from(move |name| to.set(name))) }
-            </div>
+            <div class="toolbar">{ picker("From", 0) }{ picker("To", 1) }</div>
             <div class="upgrade" role="group" aria-label="Changes" tabindex="0">
+                if let Some(cause) = failure { <p class="problem">{ prose(cause) }</p> }
                 if let Some(changes) = latest.current() {
                     { report(changes) }
                 } else {
@@ -49,36 +72,80 @@ pub fn Upgrade() -> Html {
     }
 }
 
-fn report(Changes { yours, checks }: &Changes) -> Html {
-    let count = |wanted| {
-        checks
-            .iter()
-            .filter(|check| check.difference == wanted)
-            .count()
+/// From the release in use to the newest that has its checks. From that one, the step before or after.
+fn first_pair(state: &State) -> [String; 2] {
+    let catalogs = &state.catalogs;
+    let chosen = releases::or_default(state.workspace.release().ok().flatten());
+    let name_of = |release: Release| {
+        catalogs
+            .name_for(release)
+            .map_or(release.series().to_string(), String::from)
     };
-    let [changed, added, removed] =
-        [Difference::Changed, Difference::Added, Difference::Removed].map(count);
+    let in_use = catalogs
+        .name_in(&state.workspace)
+        .map_or(name_of(chosen), String::from);
+    let mut names = catalogs.names();
+    names.sort_by_key(|name| Release::find(name));
+    match names[..] {
+        [.., newest] if Release::find(newest) > Release::find(&in_use) => [in_use, newest.into()],
+        [.., older, newest] if newest == in_use => [older.into(), in_use],
+        _ if chosen.series() != releases::DEFAULT => [in_use, name_of(releases::DEFAULT)],
+        _ => [
+            name_of(releases::SUPPORTED[releases::SUPPORTED.len() - 2]),
+            in_use,
+        ],
+    }
+}
+
+fn report(Changes { yours, checks }: &Changes) -> Html {
     html! {
         <>
             <section>
                 <h3>{ "Your resources" }</h3>
-                <p>{ match yours.judged {
-                    0 => "Paste resources, or a whole dump, to see whose verdict changes.".into(),
-                    judged => format!("The verdict changes for {} of {}.", yours.changed, counted(judged, "resource")),
-                } }</p>
-                <ul>{ for yours.shown.iter().map(|one| html! { <li>{ shift(one, &format!("{} in {}", one.subject, one.file)) }</li> }) }</ul>
+                if yours.judged == 0 && yours.left_out.is_empty() {
+                    <p>{ "Paste resources, or a whole dump, to see whose verdict changes." }</p>
+                } else {
+                    <p>{ &yours.summary }</p>
+                }
+                for sentence in &yours.left_out { <p class="problem">{ prose(sentence) }</p> }
+                <ul>{ for yours.kinds.iter().map(kind) }</ul>
                 { more(yours) }
                 <p class="muted">
                     { "Judged as a cluster would: by your argocd-cm if you opened one, then by the bundled \
-                       checks. The script in the editor takes no part, and the checks written in Go count as unchanged." }
+                       and built-in checks. The script in the editor takes no part." }
                 </p>
             </section>
-            <section>
-                <h3>{ "Bundled health checks" }</h3>
-                <p>{ format!("{changed} changed, {added} added, {removed} removed.") }</p>
-                <ul>{ for checks.iter().map(check) }</ul>
-            </section>
+            if let Some(checks) = checks { { bundled(checks) } }
         </>
+    }
+}
+
+fn kind(
+    KindShifts {
+        kind,
+        causes,
+        shifts,
+    }: &KindShifts,
+) -> Html {
+    html! {
+        <li>
+            <strong>{ shortened(kind) }</strong>
+            for cause in causes { <p class="muted">{ prose(cause) }</p> }
+            { for shifts.iter().map(|one| shift(one, &one.name())) }
+        </li>
+    }
+}
+
+fn bundled(checks: &[ChangedCheck]) -> Html {
+    let count = |wanted| checks.iter().filter(|it| it.difference == wanted).count();
+    let [changed, added, removed] =
+        [Difference::Changed, Difference::Added, Difference::Removed].map(count);
+    html! {
+        <section>
+            <h3>{ "Bundled health checks" }</h3>
+            <p>{ format!("{changed} changed, {added} added, {removed} removed.") }</p>
+            <ul>{ for checks.iter().map(check) }</ul>
+        </section>
     }
 }
 
@@ -104,12 +171,12 @@ fn check(
     let title = html! { <><strong>{ folder.replace('_', "*") }</strong>{ " " }<span class="muted">{ remark }</span></> };
     html! {
         <li>
-            if fixtures.shown.is_empty() {
+            if fixtures.changed == 0 {
                 { title }
             } else {
                 <details>
                     <summary>{ title }</summary>
-                    { for fixtures.shown.iter().map(|one| shift(one, &one.file)) }
+                    { for fixtures.each().map(|one| shift(one, &one.file)) }
                     { more(fixtures) }
                 </details>
             }
@@ -134,6 +201,6 @@ fn shift(shift: &Shift, name: &str) -> Html {
 }
 
 fn more(shifts: &Shifts) -> Html {
-    let hidden = shifts.changed - shifts.shown.len();
+    let hidden = shifts.changed - shifts.each().count();
     html! { if hidden > 0 { <p class="muted">{ format!("And {hidden} more.") }</p> } }
 }

@@ -82,7 +82,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
         open_libs: args.open_libs,
         now: args.common.now(),
     })?;
-    let setup = args.release.with_cached(setup)?;
+    let setup = release::with_others(args.release.with_cached(setup)?);
     let help = args.release.help(&setup);
     let is_bare = setup.scope == Scope::Everything;
     let (files, unread) = read_each(&args.resources, terminal);

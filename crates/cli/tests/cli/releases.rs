@@ -32,7 +32,7 @@ fn with_cache(project: &Project, statuses: &[(&str, &str)], args: &str) -> Ran {
         let files = json!({ "a.io/Oven/health.lua": format!("return {{ status = '{status}' }}") });
         let catalog = json!({ "healthpadCatalog": 1, "name": name, "notice": "", "license": "", "files": files });
         project.write(
-            &format!("CACHEDIR/argo-cd-{name}.json"),
+            &format!(".cache/healthpad/catalogs/argo-cd-{name}.json"),
             catalog.to_string(),
         );
     }
@@ -140,7 +140,7 @@ fn an_upgrade_lists_what_changes_with_its_cause() {
     run("").expect(
         1,
         &[
-            "a.io/Oven\n  cause: A bundled script.",
+            "a.io/Oven\n  cause: The bundled script for `a.io/Oven` differs.",
             "the status changes for 2 of 3 resources.",
         ],
     );

@@ -5,13 +5,13 @@ pub mod upgrade;
 
 use std::path::Path;
 
-use healthpad_argo::releases::{between, or_default};
+use healthpad_argo::releases::between;
 use healthpad_check::{Change, Check, Files, Options, Origin, Outcome, Release, Source};
 use healthpad_manifest::{Identity, Resource};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use healthpad_argo::releases::{DEFAULT, SUPPORTED, named, parse};
+pub use healthpad_argo::releases::{DEFAULT, SUPPORTED, named, or_default, parse};
 pub(crate) use others::Others;
 pub use others::{Elsewhere, Otherwise};
 
@@ -65,7 +65,7 @@ impl Judge<'_> {
             _ if outcomes.into_iter().any(is_pending_deletion) => None,
             [Some(before), Some(after)] if before.1 == after.1 => None,
             [Some(_), Some((folder, _))] => {
-                Some(format!("The bundled script for `{folder}` is another."))
+                Some(format!("The bundled script for `{folder}` differs."))
             }
             [None, Some((folder, _))] => Some(format!("A script for `{folder}` is bundled.")),
             [Some((folder, _)), None] => Some(format!("No script for `{folder}` is bundled.")),

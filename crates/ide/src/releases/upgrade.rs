@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use healthpad_check::{Check, Files, Outcome, Release, Status};
+use healthpad_check::{Check, Files, Outcome, Release};
 use healthpad_document::{Folder, Workspace};
 use healthpad_manifest::prose::{counted, listed};
 use healthpad_manifest::{Diagnostic, Identity, TextFile, resources};
@@ -31,8 +31,9 @@ pub struct Side {
 pub struct Upgrade {
     /// The workspace's resources, under its configuration and without its own script.
     pub yours: Shifts,
-    /// Each bundled check that differs. Those that change a fixture's verdict come first.
-    pub checks: Vec<ChangedCheck>,
+    /// Each bundled check that differs. Those that change a fixture's verdict come first. None unless
+    /// both sides have their bundled checks.
+    pub checks: Option<Vec<ChangedCheck>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,11 +57,20 @@ pub struct Shifts {
     pub judged: usize,
     pub changed: usize,
     /// The changed ones or the first of them, by kind.
-    pub shown: Vec<Shift>,
+    pub kinds: Vec<KindShifts>,
+    pub summary: String,
     /// What was not compared, and why, as sentences.
     pub left_out: Vec<String>,
     /// Whether some of that is for want of a side's bundled checks.
     pub lacks_bundled: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct KindShifts {
+    pub kind: String,
+    /// Each once, as sentences.
+    pub causes: Vec<String>,
+    pub shifts: Vec<Shift>,
 }
 
 /// A resource whose status or message changes.
@@ -76,8 +86,37 @@ pub struct Shift {
 }
 
 impl Shift {
-    pub fn statuses(&self) -> [Option<Status>; 2] {
-        [&self.before, &self.after].map(|side| side.as_ref()?.status())
+    pub fn changes_status(&self) -> bool {
+        let [before, after] = [&self.before, &self.after].map(|side| side.as_ref()?.status());
+        before != after
+    }
+
+    pub fn name(&self) -> String {
+        match (self.subject.namespace.as_str(), self.subject.name.as_str()) {
+            (_, "") => format!("{}:{}", self.file, self.line),
+            ("", name) => name.into(),
+            (namespace, name) => format!("{namespace}/{name}"),
+        }
+    }
+}
+
+impl KindShifts {
+    fn of((kind, shifts): (String, Vec<Shift>)) -> KindShifts {
+        let mut causes = Vec::new();
+        for Shift { cause, .. } in &shifts {
+            let cause = match cause.is_bundled_script {
+                true => cause.sentence.clone(),
+                false => format!("A built-in rule changes. {}", cause.sentence),
+            };
+            if !causes.contains(&cause) {
+                causes.push(cause);
+            }
+        }
+        KindShifts {
+            kind,
+            causes,
+            shifts,
+        }
     }
 }
 
@@ -105,13 +144,12 @@ impl Ide {
         let yours = match self.shifts(sides, workspace.configuration().as_slice(), &files, now) {
             Ok((shifts, _)) => shifts.first(),
             Err(cause) => Shifts {
-                left_out: vec![format!(
-                    "Nothing was compared, as the configuration does not load. {cause}"
-                )],
+                summary: "Nothing was compared, as the configuration does not load.".into(),
+                left_out: vec![cause.to_string()],
                 ..Shifts::default()
             },
         };
-        let checks = self.changed_checks(sides, now).unwrap_or_default();
+        let checks = self.changed_checks(sides, now);
         Upgrade { yours, checks }
     }
 
@@ -166,12 +204,17 @@ impl Side {
 }
 
 impl Shifts {
+    pub fn each(&self) -> impl Iterator<Item = &Shift> {
+        self.kinds.iter().flat_map(|kind| &kind.shifts)
+    }
+
     fn of(sides: &[Side; 2], checks: [&dyn Check; 2], files: &[TextFile], now: i64) -> Shifts {
         let judges = [0, 1].map(|at| Judge {
             check: checks[at],
             release: sides[at].release,
             bundled: sides[at].bundled.as_ref(),
         });
+        let mut kinds = BTreeMap::<String, Vec<Shift>>::new();
         let (mut shifts, mut blind) = (Shifts::default(), BTreeMap::<String, usize>::new());
         for (file, item) in files
             .iter()
@@ -198,22 +241,20 @@ impl Shifts {
                 *blind.entry(subject.group_kind()).or_default() += 1;
             } else {
                 shifts.judged += 1;
-                shifts
-                    .shown
-                    .extend((!are_alike(&before, &after)).then(|| Shift {
+                if !are_alike(&before, &after) {
+                    kinds.entry(subject.group_kind()).or_default().push(Shift {
                         file: file.name().into(),
                         line,
                         subject,
                         cause: judges[0].cause(judges[1], resource, [&before, &after]),
                         before: before.status().map(|_| before),
                         after: after.status().map(|_| after),
-                    }));
+                    });
+                }
             }
         }
-        shifts.changed = shifts.shown.len();
-        shifts
-            .shown
-            .sort_by_cached_key(|shift| shift.subject.group_kind());
+        shifts.kinds = kinds.into_iter().map(KindShifts::of).collect();
+        shifts.changed = shifts.each().count();
         shifts.lacks_bundled = !blind.is_empty();
         shifts.left_out.splice(
             ..0,
@@ -221,11 +262,38 @@ impl Shifts {
                 .lacks_bundled
                 .then(|| for_want_of_checks(sides, &blind)),
         );
+        shifts.summary = shifts.in_a_sentence(sides);
         shifts
     }
 
+    fn in_a_sentence(&self, [from, to]: &[Side; 2]) -> String {
+        let statuses = self.each().filter(|shift| shift.changes_status()).count();
+        let judged = counted(self.judged, "resource");
+        let compared = if self.left_out.is_empty() {
+            ""
+        } else {
+            " that could be compared"
+        };
+        let messages = match self.changed - statuses {
+            0 => String::new(),
+            count => format!(", and only the message for {count}"),
+        };
+        let (from, to) = (&from.name, &to.name);
+        match self.judged {
+            0 => format!("From {from} to {to}, nothing could be compared."),
+            _ => format!(
+                "From {from} to {to}, the status changes for {statuses} of {judged}{compared}{messages}."
+            ),
+        }
+    }
+
     fn first(mut self) -> Shifts {
-        self.shown.truncate(MOST_SHIFTS);
+        let mut room = MOST_SHIFTS;
+        self.kinds.retain_mut(|kind| {
+            kind.shifts.truncate(room);
+            room -= kind.shifts.len();
+            !kind.shifts.is_empty()
+        });
         if let more @ 1.. = self.left_out.len().saturating_sub(MOST_NAMED) {
             self.left_out.truncate(MOST_NAMED);
             self.left_out.push(format!("Nor were {more} more."));

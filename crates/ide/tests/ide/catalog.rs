@@ -174,7 +174,8 @@ fn an_upgrade_names_the_verdicts_that_change() {
         bundled: Some(catalog.files),
     });
     let Upgrade { yours, checks } = ide().upgrade(&sides, &workspace, 0);
-    let shifts = yours.shown.iter().map(|shift| {
+    let checks = checks.unwrap();
+    let shifts = yours.each().map(|shift| {
         let [before, after] = [&shift.before, &shift.after].map(|side| side.as_ref()?.status());
         (shift.subject.kind.as_str(), before, after)
     });
