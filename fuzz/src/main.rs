@@ -38,6 +38,20 @@ fn yaml(text: &str) {
         assert_eq!(first_document(&written).unwrap().value(), document.value());
     }
     Config::read("argocd-cm.yaml", text);
+    watch(text);
+}
+
+/// Any text can be replayed, as a whole and as it arrives.
+fn watch(text: &str) {
+    let mut stream = healthpad_manifest::Stream::default();
+    let pieces = stream.push(text).unwrap_or_default();
+    for piece in pieces.iter().chain(&stream.finish()) {
+        piece.read().0.for_each(drop);
+    }
+    let mut workspace = Workspace::default();
+    workspace.show_system(systems::find("kstatus").unwrap());
+    workspace.set_file("rollout.yaml", text);
+    Ide::whole().replayed(&healthpad_ide::Question::new(workspace, 0));
 }
 
 /// Tracing changes no verdict.

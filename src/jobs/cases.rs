@@ -1,3 +1,4 @@
+use healthpad_ide::replay::Replayed;
 use healthpad_ide::{CaseEdit, Cases, Ide, Question, Shared, Workspace};
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +32,38 @@ impl Job for EditCases {
 
     fn run(self, _: Ide) -> Self::Answer {
         self.workspace.with_edit(&self.suite, &self.edit)
+    }
+}
+
+/// The workspace with cases from the recording or the dump on show, and what was done.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct SplitIntoCases(pub Question);
+
+impl Job for SplitIntoCases {
+    type Answer = Result<(Workspace, String), String>;
+
+    fn worker(&self) -> &'static str {
+        worker_for(&self.0.workspace)
+    }
+
+    fn run(self, ide: Ide) -> Self::Answer {
+        ide.split_into_cases(&self.0)
+    }
+}
+
+/// The verdict on each step of the recording on show, and the findings.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Replay(pub Question);
+
+impl Job for Replay {
+    type Answer = Replayed;
+
+    fn worker(&self) -> &'static str {
+        worker_for(&self.0.workspace)
+    }
+
+    fn run(self, ide: Ide) -> Self::Answer {
+        ide.replayed(&self.0)
     }
 }
 

@@ -33,6 +33,7 @@ pub fn Details() -> Html {
                     <super::systems::SideBySideTab />
                     if system.check.is_some() { <super::compare::CompareTab /> }
                     if system.runs_lua() { <super::coverage::CoverageTab /> }
+                    <super::recording::RecordingTab />
                     <super::resources::ResourcesTab />
                     <super::config::lookup::LookupTab />
                     if system.features.lookup { <super::config::file::ConfigTab /> }

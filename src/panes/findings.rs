@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::details::Tab;
 use super::lint::{LintFindings, use_lint};
+use super::recording::{RecordingFindings, use_replay};
 use super::text::prose;
 use super::what_if::{WhatIfFindings, use_what_if};
 use crate::editor::reveal;
@@ -14,12 +15,19 @@ use crate::store::use_app_state;
 #[component]
 pub fn FindingsTab() -> Html {
     // One count for each source, which is None while it does not apply.
-    let counts = [use_lint().count(), use_what_if().count()];
+    let replay = use_replay();
+    let replayed = replay.answer().map(|it| it.findings.len());
+    let counts = [
+        use_lint().count(),
+        replayed.filter(|count| *count > 0),
+        use_what_if().count(),
+    ];
     let count = counts.into_iter().flatten().reduce(|a, b| a + b);
     html! {
         if let Some(count) = count {
             <Tab name="Findings" {count}>
                 <LintFindings />
+                <RecordingFindings />
                 <WhatIfFindings />
             </Tab>
         }

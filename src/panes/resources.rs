@@ -20,7 +20,9 @@ const TAB: &str = "Resources";
 const ROWS_AT_A_TIME: usize = 100;
 
 fn is_dump(state: &State) -> bool {
-    state.shown().is_some_and(|shown| shown.has_more)
+    state
+        .shown()
+        .is_some_and(|shown| shown.has_more && !shown.is_recording)
 }
 
 /// Whether there is a dump or an Application, which `argocd app get` prints without its kind.

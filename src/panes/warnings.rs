@@ -23,6 +23,7 @@ pub fn Warnings() -> Html {
             <ResourceWarning />
             <super::systems::Disagreement />
             <super::trace::TraceWarning />
+            <super::recording::RecordingWarning />
             <super::what_if::WhatIfWarning />
             <super::cases::SuiteWarning />
             if has_lookup { <super::config::file::ConfigWarning /> }

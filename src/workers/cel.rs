@@ -2,8 +2,10 @@
 
 jobs::serve! {
     healthpad_ide::Ide::without_lua();
+    jobs::cases::Replay,
     jobs::cases::RunCases,
     jobs::cases::Share,
+    jobs::cases::SplitIntoCases,
     jobs::search::Compare,
     jobs::search::HealthyOnce,
     jobs::search::LookAhead,

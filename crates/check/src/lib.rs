@@ -17,6 +17,7 @@ pub mod notes;
 pub mod once;
 pub mod probe;
 mod provenance;
+pub mod recording;
 mod release;
 mod report;
 pub mod schema;

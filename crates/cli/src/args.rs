@@ -4,7 +4,7 @@ use clap::{Parser, Subcommand};
 use jiff::Timestamp;
 
 use crate::{
-    actions, catalog, completions, eval, export, link, lint, search, system, test, upgrade,
+    actions, catalog, completions, eval, export, link, lint, replay, search, system, test, upgrade,
 };
 
 const EXIT_CODES: &str = "Exit codes:
@@ -30,6 +30,9 @@ pub enum Command {
     /// Find mistakes in scripts without running them
     #[command(after_help = lint::EXAMPLE)]
     Lint(lint::Args),
+    /// Judge each step of a recorded rollout, and find where a sync would go wrong
+    #[command(after_help = replay::EXAMPLES)]
+    Replay(replay::Args),
     /// Find the states of a resource in which a check goes wrong
     #[command(after_help = search::what_if::EXAMPLE)]
     WhatIf(search::what_if::Args),
@@ -70,6 +73,7 @@ impl Command {
             Command::Eval(args) => args.common.json,
             Command::Test(args) => args.common.json,
             Command::Lint(args) => args.json,
+            Command::Replay(args) => args.common.json,
             Command::WhatIf(args) => args.options.common.json,
             Command::Compare(args) => args.options.common.json,
             Command::New(args) => args.json,

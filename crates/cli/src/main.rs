@@ -15,6 +15,7 @@ mod lint;
 mod once;
 mod release;
 mod render;
+mod replay;
 mod search;
 mod secrets;
 mod system;
@@ -75,6 +76,7 @@ fn run(args: Args) -> Exit {
         Command::Eval(args) => eval::run(args, &mut terminal),
         Command::Test(args) => Ok(test::run(args, &mut terminal)),
         Command::Lint(args) => lint::run(args, &mut terminal),
+        Command::Replay(args) => replay::run(args, &mut terminal),
         Command::WhatIf(args) => search::what_if::run(args, &mut terminal),
         Command::Compare(args) => search::compare::run(args, &mut terminal),
         Command::New(args) => search::new::run(args, &mut terminal),

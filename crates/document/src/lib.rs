@@ -12,6 +12,7 @@ mod example;
 mod folder;
 mod foreign_check;
 mod link;
+mod marks;
 pub mod paste;
 mod place;
 pub mod recognise;

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use healthpad_argo::config::needs_open_libs;
+use healthpad_check::recording::is_recording;
 use healthpad_check::suite::{Case, CaseRun, Expected, Plan, Suite, SuiteRun, Tested};
 use healthpad_check::{Coverage, Report, Status};
 use healthpad_document::{CaseId, Folder, Workspace};
@@ -272,6 +273,8 @@ fn why_untested(
     };
     if system.runs_lua() && !workspace.has_script() {
         Some(NO_SCRIPT)
+    } else if is_recording(&items) {
+        Some("A case is one step, not a recording.")
     } else if !system.features.judges_together && (items.len() > 1 || is_listed()) {
         Some("A case is one resource, not a dump.")
     } else {

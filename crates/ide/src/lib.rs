@@ -14,6 +14,7 @@ pub mod lint;
 mod once;
 pub mod quick;
 pub mod releases;
+pub mod replay;
 mod resources;
 mod search;
 mod setup;

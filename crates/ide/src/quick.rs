@@ -7,7 +7,7 @@ use healthpad_argo::system::BareScript;
 use healthpad_check::subjects::Item;
 use healthpad_check::{Check, Options, Release, Report};
 use healthpad_document::Workspace;
-use healthpad_manifest::{Resource, TextFile, resources};
+use healthpad_manifest::{Resource, TextFile, first_resource};
 use serde::{Deserialize, Serialize};
 
 use crate::Shown;
@@ -89,10 +89,9 @@ impl Evaluator {
 
 impl Reading {
     fn of(file: TextFile) -> Reading {
-        let mut items = resources(file.text());
-        let first = items.next().expect("a text has a resource or an error");
+        let (first, has_more) = first_resource(file.text());
         Reading {
-            has_more: first.is_ok() && items.next().is_some(),
+            has_more,
             first,
             file: file.clone(),
         }

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
+use healthpad_check::recording::is_recording;
 use healthpad_check::schema::{Definitions, Schema};
 use healthpad_check::subjects::{self, Item};
 use healthpad_check::{Check, SystemInfo, weight};
@@ -29,6 +30,7 @@ pub(crate) struct Resources {
     pub file: TextFile,
     /// There is always at least one.
     pub items: Rc<[Item]>,
+    pub is_recording: bool,
     /// The one that the user chose.
     chosen: Option<usize>,
 }
@@ -58,8 +60,10 @@ impl Resources {
     }
 
     pub fn read(file: TextFile) -> Resources {
+        let items: Rc<[Item]> = resources(file.text()).collect();
         Resources {
-            items: resources(file.text()).collect(),
+            is_recording: is_recording(&items),
+            items,
             file,
             chosen: None,
         }
@@ -74,7 +78,7 @@ impl Resources {
 
     /// The positions of those behind the verdict on show.
     pub fn subjects(&self, system: &SystemInfo) -> Range<usize> {
-        match system.features.judges_together {
+        match self.are_judged_together(system) {
             true => 0..self.items.len(),
             false => self.position()..self.position() + 1,
         }
@@ -86,10 +90,15 @@ impl Resources {
         system: &SystemInfo,
         items: impl IntoIterator<Item = usize>,
     ) -> Vec<Range<usize>> {
-        match system.features.judges_together {
+        match self.are_judged_together(system) {
             true => Vec::from([self.subjects(system)]),
             false => items.into_iter().map(|at| at..at + 1).collect(),
         }
+    }
+
+    /// The steps of a recording never were in a cluster at the same time.
+    fn are_judged_together(&self, system: &SystemInfo) -> bool {
+        system.features.judges_together && !self.is_recording
     }
 
     /// The one on show, unless it is too large to be copied.

@@ -33,6 +33,8 @@ pub struct Searched {
     pub subject: Identity,
     /// The error says why nothing of the user's check runs on them.
     pub found: Result<WhatIf, Diagnostic>,
+    /// For a verdict of Healthy that kstatus disputes.
+    pub second_opinion: Option<String>,
 }
 
 impl Ide {
@@ -62,6 +64,8 @@ impl Ide {
             Ok(Searched {
                 file,
                 subject,
+                second_opinion: (found.as_ref().ok())
+                    .and_then(|_| crate::replay::opinion_by(setup, &*check, &group)),
                 found,
             })
         };

@@ -33,6 +33,8 @@ pub struct Judged {
     pub once: Option<Option<Once>>,
     pub elsewhere: Elsewhere,
     pub(crate) resource: Option<Document>,
+    /// For a verdict of Healthy that kstatus disputes.
+    pub second_opinion: Option<String>,
 }
 
 /// The verdict on the resource on show.
@@ -44,6 +46,8 @@ pub struct Shown {
     pub item: usize,
     /// Whether the file holds resources with verdicts of their own.
     pub has_more: bool,
+    /// Whether those are the steps of a recording.
+    pub is_recording: bool,
     /// The key that the workspace's script stands for, if the lookup took part.
     pub script_key: Option<String>,
     /// The script for the pane of a workspace that has none. The report's places are then in it.
@@ -112,6 +116,7 @@ impl Ide {
                     .then(|| timeline(&*check, group.first()?, options.now))
                     .flatten(),
                 once: allowance.once(setup, &*check, (&group, file), &report),
+                second_opinion: crate::replay::opinion_on(setup, &report, &group),
                 report,
                 resource: group.into_iter().next().and_then(Result::ok),
             }
@@ -157,6 +162,7 @@ impl Ide {
             report,
             item: read.position(),
             has_more,
+            is_recording: has_more && read.is_recording,
             script_key,
             bundled,
         }
@@ -222,6 +228,7 @@ impl Shown {
             report,
             item: 0,
             has_more: false,
+            is_recording: false,
             script_key: None,
             bundled: None,
         }

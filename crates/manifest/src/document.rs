@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::diagnose::{has_curly_quotes, is_odd_space};
 use crate::node::{Content, Node};
 use crate::scalar::Scalar;
-use crate::{Path, Span, Step};
+use crate::{Event, Path, Span, Step};
 
 #[derive(Clone, Debug)]
 pub struct Document {
@@ -15,6 +15,7 @@ pub struct Document {
     root: Rc<Node>,
     /// Where in the whole text the nodes' spans count from.
     offset: usize,
+    event: Option<Event>,
 }
 
 impl Document {
@@ -24,7 +25,23 @@ impl Document {
             value,
             root,
             offset,
+            event: None,
         }
+    }
+
+    /// The watch event that it came in.
+    pub fn event(&self) -> Option<Event> {
+        self.event
+    }
+
+    /// The object if this is a watch event, or else the document itself.
+    pub(crate) fn out_of_event(mut self) -> Document {
+        let object = self.root.child(&Step::Key("object".into()));
+        if let (Some(event), Some((_, node))) = (Event::of(&self.value), object) {
+            (self.root, self.event) = (node.clone(), Some(event));
+            self.value = self.value["object"].take();
+        }
+        self
     }
 
     /// Always an object.
@@ -88,6 +105,7 @@ impl Document {
                 value,
                 root: root.clone(),
                 offset: self.offset,
+                event: self.event,
             }
         };
         items.map(document).collect()

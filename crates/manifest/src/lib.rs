@@ -25,7 +25,9 @@ mod resource;
 mod scalar;
 mod spelling;
 mod split;
+mod stream;
 mod tree;
+mod watch;
 mod write;
 mod yaml;
 
@@ -37,10 +39,14 @@ pub use limits::{MAX_DEPTH, MAX_TEXT_BYTES};
 pub use located::Located;
 pub use location::{Lines, Location, line_span, line_spans};
 pub use path::{Path, Step};
-pub use read::{NO_RESOURCE, first_document, first_tree, is_blank, resources, trees};
+pub use read::{
+    NO_RESOURCE, first_document, first_resource, first_tree, is_blank, resources, trees,
+};
 pub use resource::Resource;
 pub use spelling::{nearest, slips, starts_like};
+pub use stream::{Piece, Stream};
 pub use tree::{Member, Tree};
+pub use watch::{Ending, Event};
 pub use write::{to_inline_yaml, to_yaml};
 
 /// A range of bytes in a source text.

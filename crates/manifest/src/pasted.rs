@@ -57,6 +57,13 @@ pub(crate) fn stretches(text: &str) -> Vec<Span> {
         .collect()
 }
 
+/// The same as far as one line tells. A title can only be on top.
+pub(crate) fn is_wrapping(line: &str, is_on_top: bool) -> bool {
+    let line = line.trim_start_matches(BYTE_ORDER_MARK).trim_ascii_end();
+    let is_at_margin = !is_blank(line) && !line.starts_with([' ', '\t']);
+    is_at_margin && (fence(line).is_some() || is_prompt(line) || is_on_top && is_title(line))
+}
+
 /// A fence or a prompt.
 struct Wrapping<'a> {
     span: Span,

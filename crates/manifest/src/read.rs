@@ -7,36 +7,56 @@ use crate::limits::{MAX_TEXT_BYTES, Size, too_large};
 use crate::node::{Content, Node};
 use crate::scalar::Scalar;
 use crate::split::{Part, parts};
-use crate::{Diagnostic, Document, Span, Step, Tree, diagnose, json, pasted, yaml};
+use crate::{Diagnostic, Document, Event, Span, Step, Tree, diagnose, json, pasted, watch, yaml};
 
-/// Every resource in a text: each document, and each item of a `List` or of an array.
+/// Every resource in a text: each document, each item of a `List` or of an array, and the object of
+/// each watch event.
 ///
-/// Prompt lines, Markdown fences and titles around them are passed over. A broken document is an
+/// Prompt lines, Markdown fences, titles and kubectl's remarks are passed over. A broken document is an
 /// error in its place, and the others still follow unless a limit was passed. There is always at
 /// least one item.
 pub fn resources(text: &str) -> impl Iterator<Item = Result<Document, Diagnostic>> {
-    let trees = or_error(
-        read(text, pasted::stretches, require_resources),
-        NO_RESOURCE,
-    );
-    let resources = trees.flat_map(|tree| match tree {
-        Ok(tree) => {
-            let tops = if tree.node.is_map() {
-                vec![tree]
-            } else {
-                tree.items()
-            };
-            let resources = tops
-                .into_iter()
-                .flat_map(|top| document(top).into_resources());
-            resources.map(Ok).collect()
-        }
-        Err(error) => vec![Err(error)],
-    });
+    resources_in(text, watch::stretches)
+}
+
+/// The first of [`resources`], and whether there may be more. If so, it may be read wrongly: this
+/// links less code.
+pub fn first_resource(text: &str) -> (Result<Document, Diagnostic>, bool) {
+    let mut items = resources_in(text, pasted::stretches);
+    let first = items.next().expect("a text has a resource or an error");
+    let has_more = watch::has_several_starts(text) || first.is_ok() && items.next().is_some();
+    (first, has_more)
+}
+
+/// The same for what is known to be a watch's output, which may hold no resource at all.
+pub(crate) fn watched(text: &str) -> impl Iterator<Item = Result<Document, Diagnostic>> {
+    let stretches = |text: &str| watch::cut_at_seams(text, true);
+    read(text, stretches, require_resources).flat_map(resources_of)
+}
+
+fn resources_in(
+    text: &str,
+    stretches: fn(&str) -> Vec<Span>,
+) -> impl Iterator<Item = Result<Document, Diagnostic>> {
+    let trees = or_error(read(text, stretches, require_resources), NO_RESOURCE);
     or_error(
-        resources,
+        trees.flat_map(resources_of),
         "The list has no items, so there is nothing to judge.",
     )
+}
+
+fn resources_of(tree: Result<Tree, Diagnostic>) -> Vec<Result<Document, Diagnostic>> {
+    let tops = match tree {
+        Ok(tree) if tree.node.is_map() => vec![tree],
+        Ok(tree) => tree.items(),
+        Err(error) => return vec![Err(error)],
+    };
+    let documents = tops.into_iter().map(|top| document(top).out_of_event());
+    let documents = documents.filter(|it| it.event() != Some(Event::Bookmark));
+    documents
+        .flat_map(Document::into_resources)
+        .map(Ok)
+        .collect()
 }
 
 /// The first document of a file, even if it is a `List`. The others are not read.

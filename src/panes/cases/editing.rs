@@ -1,11 +1,11 @@
 //! How edits to cases reach the workspace, and how a change is taken back.
 
-use healthpad_ide::CaseEdit;
 use healthpad_ide::paste::{Change, Event};
-use jobs::cases::EditCases;
+use healthpad_ide::{CaseEdit, Workspace};
+use jobs::cases::{EditCases, SplitIntoCases};
 use yew::prelude::*;
 
-use crate::state::{Action, State};
+use crate::state::{Action, Notice, State};
 use crate::store::Store;
 use crate::{icon, scheduler};
 
@@ -21,14 +21,33 @@ pub fn edit(state: &State, store: &Store, suite: &str, edit: CaseEdit) {
     };
     yew::platform::spawn_local(async move {
         match scheduler::call(job).await.flatten() {
-            Ok(after) => store.dispatch(Action::Paste(Event::Worked(Change {
-                name,
-                before,
-                after,
-            }))),
+            Ok(after) => store.dispatch(worked(name, before, after)),
             Err(cause) => store.report_problem(cause.replace('`', "")),
         }
     });
+}
+
+/// Makes cases of the steps or the resources on show.
+pub fn split(state: &State, store: &Store) {
+    let (question, store) = (state.lookup_question(), store.clone());
+    let before = question.workspace.clone();
+    yew::platform::spawn_local(async move {
+        match scheduler::call(SplitIntoCases(question)).await.flatten() {
+            Ok((after, done)) => {
+                store.dispatch(Action::Notify(Notice::Done(done)));
+                store.dispatch(worked("split", before, after));
+            }
+            Err(cause) => store.report_problem(cause.replace('`', "")),
+        }
+    });
+}
+
+fn worked(name: &'static str, before: Workspace, after: Workspace) -> Action {
+    Action::Paste(Event::Worked(Change {
+        name,
+        before,
+        after,
+    }))
 }
 
 /// Shown for as long as this workspace has a change that no editor can undo.

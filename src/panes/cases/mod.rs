@@ -17,7 +17,7 @@ use crate::state::{Action, State};
 use crate::store::{Store, use_app_state, use_store};
 pub use clock::ClockNote;
 use clock::use_case_clock;
-use editing::{edit, undo_button};
+use editing::{edit, split, undo_button};
 use menu::CaseMenu;
 pub use warning::{CaseFailure, SuiteWarning};
 
@@ -46,6 +46,10 @@ pub fn CaseStrip() -> Html {
         let suite = cases.suite.clone();
         Callback::from(move |change| edit(&state, &store, &suite, change))
     };
+    let on_split = {
+        let (state, store) = (state.clone(), store.clone());
+        move |_| split(&state, &store)
+    };
     let position = cases.list.iter().position(|case| Some(case) == shown);
     let first = position.map_or(0, |position| position / MOST_CHIPS * MOST_CHIPS);
     // One more on each side leads on to the others.
@@ -66,6 +70,11 @@ pub fn CaseStrip() -> Html {
             </ul>
             { undo_button(&state, &store) }
             if let Some(case) = shown { { next_step(case, &state, &on_edit) } }
+            if state.shown().is_some_and(|shown| shown.has_more) {
+                <button class="button small outlined" title="Add each distinct step or resource as a case" onclick={on_split}>
+                    { "Make cases" }
+                </button>
+            }
             <button class="button small" title="Add a case" onclick={store.on(|_| Action::add_case("case", ""))}>
                 { icon::draw(icon::PLUS) }<span class="wide-only">{ "Add case" }</span>
             </button>

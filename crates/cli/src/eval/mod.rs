@@ -23,6 +23,7 @@ use crate::disk::{read_configuration, read_input};
 use crate::inputs::{MOST_DIAGNOSTICS, read_each, warn};
 use crate::release;
 use crate::render::{self, block};
+use crate::replay::remarks::{Remarks, opinion_for_people, opinion_for_programs};
 use crate::terminal::Terminal;
 use crate::{Exit, catalog, json, once};
 
@@ -106,7 +107,9 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     let is_table = !is_bare && !terminal.is_json && verdicts.peek().is_some();
     let (mut rows, mut notes, mut kinds) = (Vec::new(), String::new(), HashSet::new());
     let verdicts = first.into_iter().chain(verdicts).map(Ok);
+    let mut remarks = Remarks::default();
     let exit = terminal.each(verdicts, |mut judged, terminal| {
+        remarks.hear(&judged, is_table && !args.explain);
         let input = (args.resources.len() > 1).then(|| judged.file.name().to_owned());
         rows.extend(is_table.then(|| table::row(&judged, input.as_deref())));
         if let Outcome::Refused(cause) = judged.report.outcome {
@@ -172,6 +175,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
         terminal.print((table + &notes).trim_end());
     }
     incident::print(&incident, terminal);
+    remarks.print(terminal);
     warn(&warnings, terminal);
     Ok(exit.max(unread))
 }
@@ -207,6 +211,7 @@ fn for_programs(
         report,
         timeline,
         once,
+        second_opinion,
         ..
     }: &Judged,
     script: Option<&TextFile>,
@@ -227,6 +232,7 @@ fn for_programs(
         (!report.diagnostics.is_empty())
             .then(|| json!({ "warnings": explain::warnings_for_programs(&report.diagnostics) }))
             .into(),
+        opinion_for_programs(second_opinion.as_ref()),
         report
             .explanation
             .as_ref()
@@ -253,6 +259,7 @@ fn for_people(
         timeline,
         elsewhere,
         once,
+        second_opinion,
         ..
     }: &Judged,
     script: Option<&TextFile>,
@@ -282,6 +289,7 @@ fn for_people(
         Some(why) => explain::for_people(why, script),
         None => explain::warnings_for_people(&report.diagnostics),
     };
+    text += &opinion_for_people(second_opinion.as_ref());
     text += &block("print: ", &report.output);
     text.extend(
         report

@@ -37,7 +37,7 @@ pub struct Options {
     pub common: Common,
 }
 
-fn system() -> impl TypedValueParser<Value = &'static SystemInfo> {
+pub fn system() -> impl TypedValueParser<Value = &'static SystemInfo> {
     PossibleValuesParser::new(systems::ALL.iter().map(|system| system.id))
         .try_map(|id| systems::find(&id).ok_or("not a system"))
 }

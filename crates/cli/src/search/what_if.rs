@@ -11,6 +11,7 @@ use super::{Options, conclusion_for_people, conclusion_for_programs, headline, r
 use crate::disk::{read_configuration, read_input};
 use crate::inputs::{read_each, warn};
 use crate::render::{BAD, FAINT, block, bold, harmless, paint};
+use crate::replay::remarks::opinion_as_finding;
 use crate::terminal::Terminal;
 use crate::{Exit, json};
 
@@ -56,6 +57,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
             file,
             subject,
             found,
+            second_opinion,
         } = &searched;
         let input = (args.resources.len() > 1).then(|| file.name());
         let named = input.map(|input| format!(" ({input})")).unwrap_or_default();
@@ -66,8 +68,8 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
         let check = setup.check.as_ref().unwrap_or(file).name();
         match found {
             Ok(found) => terminal.show(
-                || json::merge([for_programs(found), context()]),
-                || for_people(found, &name, check),
+                || json::merge([for_programs(found, second_opinion.as_ref()), context()]),
+                || for_people(found, second_opinion.as_ref(), &name, check),
             ),
             Err(cause) => terminal.show(
                 || {
@@ -96,7 +98,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     })
 }
 
-fn for_programs(found: &WhatIf) -> Value {
+fn for_programs(found: &WhatIf, opinion: Option<&String>) -> Value {
     let finding = |finding: &Finding| {
         let cause = json!({ "kind": finding.kind, "change": finding.change });
         let more = json!({
@@ -109,13 +111,13 @@ fn for_programs(found: &WhatIf) -> Value {
         json::merge([cause, conclusion_for_programs(&finding.conclusion), more])
     };
     json!({
-        "findings": Value::from_iter(found.findings.iter().map(finding)),
+        "findings": Value::from_iter(found.findings.iter().map(finding).chain(opinion.map(opinion_as_finding))),
         "states": found.states,
         "cut": found.is_cut,
     })
 }
 
-fn for_people(found: &WhatIf, subject: &str, check: &str) -> String {
+fn for_people(found: &WhatIf, opinion: Option<&String>, subject: &str, check: &str) -> String {
     let mut text = String::new();
     for finding in &found.findings {
         let check = finding.conclusion.file.as_deref().unwrap_or(check);
@@ -133,7 +135,14 @@ fn for_people(found: &WhatIf, subject: &str, check: &str) -> String {
         text += &format!("  {}\n", conclusion_for_people(&finding.conclusion));
         text += &(block("help: ", &finding.advice) + "\n");
     }
-    text += &headline(found.findings.len(), "finding", !found.is_cut);
+    if let Some(opinion) = opinion {
+        text += &format!("{}\n{}\n", paint(BAD, "second-opinion"), block("", opinion));
+    }
+    text += &headline(
+        found.findings.len() + usize::from(opinion.is_some()),
+        "finding",
+        !found.is_cut,
+    );
     text += &format!(" {}", counted(found.states, "state"));
     if !subject.is_empty() {
         text += &format!(" of {subject}");

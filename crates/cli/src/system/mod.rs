@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use crate::disk::{read_input, source_of};
 use crate::render::{self, block};
+use crate::replay::remarks::{opinion_for_people, opinion_for_programs};
 use crate::terminal::Terminal;
 use crate::{Exit, json, once};
 pub use args::Command;
@@ -29,9 +30,9 @@ pub fn run(command: &Command, terminal: &mut Terminal) -> Result<Exit, Diagnosti
         let input = (command.resources.len() > 1).then(|| file.name());
         let reports = verdicts.map(|judged| match judged.report.outcome {
             Outcome::Refused(cause) => Err(cause),
-            _ => Ok((judged.report, judged.once)),
+            _ => Ok((judged.report, judged.once, judged.second_opinion)),
         });
-        Ok(terminal.each(reports, |(mut report, once), terminal| {
+        Ok(terminal.each(reports, |(mut report, once, opinion), terminal| {
             // What is amiss in the check itself is in every report. People need it once.
             report.diagnostics.retain(|found| {
                 let is_repeated =
@@ -44,11 +45,13 @@ pub fn run(command: &Command, terminal: &mut Terminal) -> Result<Exit, Diagnosti
                     json::merge([
                         for_programs(&report),
                         once::for_programs(&once),
+                        opinion_for_programs(opinion.as_ref()),
                         input.map(|input| json!({ "input": input })).into(),
                     ])
                 },
                 || {
                     for_people(&report, &once::for_people(&once), explain, missed)
+                        + &opinion_for_people(opinion.as_ref())
                         + &block("input: ", input.unwrap_or_default())
                 },
             );

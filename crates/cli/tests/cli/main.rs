@@ -13,6 +13,7 @@ mod lookup;
 mod older_lua;
 mod once;
 mod releases;
+mod replay;
 mod reports;
 mod secrets;
 mod stuck;

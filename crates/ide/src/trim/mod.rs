@@ -4,16 +4,18 @@
 //! is tried, and is kept only if the resource is judged as before.
 
 mod part;
+mod recording;
 
 use std::collections::BTreeSet;
 
+use healthpad_check::recording::{Recording, evidence};
 use healthpad_check::{Check, FULL_RUN, LeftOut, Options, Outcome, Report, Source, weight};
 use healthpad_document::Workspace;
 use healthpad_manifest::{Path, Resource, Step, to_yaml};
 use serde_json::Value;
 
 use self::part::{Cut, Part};
-use crate::resources::copyable;
+use crate::resources::{Resources, copyable};
 use crate::setup::kinds;
 use crate::share::files_as_shown;
 use crate::{Ide, Question, Setup};
@@ -28,6 +30,8 @@ pub enum TrimError {
     NoVerdict(String),
     #[error("`{0}` would get another verdict without its other fields.")]
     VerdictChanges(String),
+    #[error("The recording `{0}` would get other findings without its other fields.")]
+    FindingsChange(String),
     #[error("It takes too long to find out which fields of `{0}` matter.")]
     TooSlow(String),
 }
@@ -73,6 +77,7 @@ impl Ide {
             let loaded = loaded
                 .filter(|_| as_case.is_some())
                 .ok_or_else(no_verdict)?;
+            let steps = Recording::of(&read.items, read.file.text());
             let mut documents = Vec::new();
             for group in read.groups(setup.system, 0..read.items.len()) {
                 // A case is the first resource of its file.
@@ -86,23 +91,34 @@ impl Ide {
                 let mut judges = vec![(&*loaded.check, setup.now)];
                 let case_check = case_check.as_deref().filter(|_| is_own && is_first);
                 judges.extend(case_check.map(|check| (check, question.real_time)));
-                documents.extend(
-                    trim(&subjects, &judges, &secrets, name)?
-                        .iter()
-                        .map(to_yaml),
-                );
+                documents.extend(trim(&subjects, &judges, &secrets, name, steps.is_some())?);
             }
-            trimmed.workspace.set_file(name, documents.join("---\n"));
+            let text = match &steps {
+                Some(steps) => recording::text(steps, documents, &mut trimmed.workspace),
+                None => Vec::from_iter(documents.iter().map(to_yaml)).join("---\n"),
+            };
+            trimmed.workspace.set_file(name, text);
             // The kind was guessed from words that may now be gone.
             let is_shown = name == question.workspace.shown_resource();
             if is_shown && setup.guesses() && kinds(&read.items).len() > 1 {
                 trimmed.workspace.settings.entry = loaded.key.or(trimmed.workspace.settings.entry);
             }
         }
-        match self.first_change(question, &trimmed) {
-            Some(file) => Err(TrimError::VerdictChanges(file)),
-            None => Ok(trimmed.workspace),
-        }
+        let change = self.first_change(question, &trimmed);
+        let change = change.map(TrimError::VerdictChanges);
+        let change = change.or_else(|| self.other_findings(question, &trimmed));
+        change.map_or(Ok(trimmed.workspace), Err)
+    }
+
+    fn other_findings(self, before: &Question, after: &Question) -> Option<TrimError> {
+        let findings = |(read, setup): &(Resources, Setup)| {
+            let found = self.replay_all(setup, read).findings.into_iter();
+            Vec::from_iter(found.map(|finding| (finding.item, finding.label)))
+        };
+        let mut files = files_as_shown(before).zip(files_as_shown(after));
+        let ((read, _), _) = files
+            .find(|(before, after)| before.0.is_recording && findings(before) != findings(after))?;
+        Some(TrimError::FindingsChange(read.file.name().into()))
     }
 
     /// The first file that is judged differently once it is read back, or at a case's own clock.
@@ -133,12 +149,13 @@ impl Ide {
 }
 
 /// Cuts down the resources behind one verdict. The first judge is the one on show, and any second
-/// one that of a case.
+/// one that of a case. A step of a recording also keeps what tells how far it has come.
 fn trim(
     subjects: &[Value],
     judges: &[Judge],
     secrets: &BTreeSet<String>,
     name: &str,
+    is_step: bool,
 ) -> Result<Vec<Value>, TrimError> {
     let reports = judge(subjects, judges, true);
     if matches!(reports[0].outcome, Outcome::Refused(_)) {
@@ -156,6 +173,9 @@ fn trim(
         reads
             .clone()
             .for_each(|read| top.protect(&read.path.0, false));
+        for path in evidence(subject).iter().filter(|_| is_step) {
+            top.protect(&path.0, false);
+        }
         top
     });
     let mut trials = Trials {

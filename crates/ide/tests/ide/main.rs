@@ -13,6 +13,7 @@ mod formatting;
 mod keeping;
 mod lists;
 mod once;
+mod recording;
 mod saving;
 mod sharing;
 mod sharing_generated;
