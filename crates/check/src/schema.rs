@@ -14,6 +14,8 @@ pub struct Schema {
     pub kind: String,
     pub version: String,
     root: Value,
+    /// The JSON paths of the columns that `kubectl get` prints.
+    columns: Vec<String>,
 }
 
 /// What a schema says of a path.
@@ -113,9 +115,11 @@ impl Schema {
 
     fn of_version(definition: &Value, name: &str) -> Schema {
         let spec = &definition["spec"];
-        let own = list(&spec["versions"])
-            .find(|version| version["name"] == name)
-            .map(|version| &version["schema"]["openAPIV3Schema"]);
+        let version = list(&spec["versions"]).find(|version| version["name"] == name);
+        let own = version.map(|version| &version["schema"]["openAPIV3Schema"]);
+        let columns = version.into_iter().chain([spec]);
+        let columns = columns.flat_map(|holder| list(&holder["additionalPrinterColumns"]));
+        let paths = columns.filter_map(|it| it["jsonPath"].as_str().or(it["JSONPath"].as_str()));
         // The old v1beta1 form may keep one schema for all versions, and prunes only on request.
         let shared = &spec["validation"]["openAPIV3Schema"];
         let root = own
@@ -136,7 +140,16 @@ impl Schema {
             kind: text_of(&spec["names"]["kind"]).into(),
             version: name.into(),
             root,
+            columns: paths.map(String::from).collect(),
         }
+    }
+
+    /// The types of the conditions that `kubectl get` has a column for.
+    pub fn listed_conditions(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().filter_map(|path| {
+            let filter = path.strip_prefix(".status.conditions[?(@.type")?;
+            filter.split(['"', '\'']).nth(1)
+        })
     }
 
     pub fn root(&self) -> Field<'_> {
@@ -238,6 +251,11 @@ impl<'a> Field<'a> {
     pub fn fields(self) -> impl Iterator<Item = (&'a str, Field<'a>)> {
         let properties = self.node["properties"].as_object().into_iter().flatten();
         properties.map(move |(name, node)| (name.as_str(), self.named(name, node)))
+    }
+
+    /// What each value of a map is. None for an object with named fields.
+    pub fn entries(self) -> Option<Field<'a>> {
+        self.child(&Step::Key(ANY_KEY.into()))
     }
 
     pub fn child(self, step: &Step) -> Option<Field<'a>> {

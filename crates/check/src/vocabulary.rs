@@ -96,7 +96,7 @@ pub fn is_counter(name: &str) -> bool {
 }
 
 /// `APIServerNot_ready` is `api server not ready`.
-pub(crate) fn words(name: &str) -> Vec<String> {
+pub fn words(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.chars().take(200).collect();
     let mut spaced = String::new();
     for (index, &letter) in letters.iter().enumerate() {

@@ -9,6 +9,7 @@ mod assist;
 mod cases;
 pub mod config;
 mod contents;
+mod draft;
 pub mod incident;
 pub mod lint;
 mod once;
@@ -26,6 +27,7 @@ mod verdict;
 
 pub use cases::{Actual, Cases, TestCase};
 pub use contents::CrdInUse;
+pub use draft::Drafted;
 pub use healthpad_argo::{STACK_BYTES, formatting};
 pub use healthpad_catalog as catalog;
 pub use healthpad_check::assist::{Choice, Completion, Hover};

@@ -1,18 +1,14 @@
-//! What-if, compare and drafts: the features that start from resources and their CRD.
+//! What-if and compare: the features that start from resources and their CRD.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 
-use healthpad_argo::draft;
 use healthpad_check::compare::{Comparison, Side, compare};
 use healthpad_check::subjects::{self, Item};
 use healthpad_check::what_if::WhatIf;
 use healthpad_check::{Check, Input, Options, Source, SystemInfo};
-use healthpad_document::Workspace;
-use healthpad_manifest::{
-    Diagnostic, Document, Identity, NO_RESOURCE, Resource, TextFile, resources,
-};
+use healthpad_manifest::{Diagnostic, Document, Identity, NO_RESOURCE, Resource, TextFile};
 
 use crate::resources::{Resources, copyable, groups};
 use crate::{Ide, Question, Schemas, Setup};
@@ -138,32 +134,6 @@ impl Ide {
             left_out,
             ..pair.compare(inputs)
         })
-    }
-
-    /// A first script for a file's first resource, or for the kind that it defines.
-    pub fn draft_for(self, file: &TextFile, schemas: &Schemas) -> Result<String, Diagnostic> {
-        let first = resources(file.text())
-            .next()
-            .expect("a text has a resource or an error");
-        let first = first.map_err(|error| error.in_file(file.name()))?;
-        Ok(draft::script_for(
-            first.value(),
-            schemas.of(first.value())?.as_ref(),
-        ))
-    }
-
-    /// The same for the resource on show or, while that is blank, for the CRD.
-    pub fn draft(self, workspace: &Workspace) -> Result<String, Diagnostic> {
-        let schemas = Schemas::kept_in(workspace);
-        if !workspace.has_text(workspace.shown_resource()) && workspace.has_text(Workspace::CRD) {
-            return self.draft_for(&workspace.text_file(Workspace::CRD), &schemas);
-        }
-        let read = Resources::on_show(workspace);
-        let resource = read.shown()?;
-        Ok(draft::script_for(
-            resource,
-            schemas.if_any(resource).as_ref(),
-        ))
     }
 }
 

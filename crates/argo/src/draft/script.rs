@@ -1,230 +1,316 @@
-//! Writes the Lua for a shape. It uses no library, so it runs in the closed sandbox.
+//! Writes the rules as Lua. It uses no library, and never `nil`, which Argo CD 3.4 and older miscompile.
 
+use healthpad_check::Status;
+use healthpad_check::vocabulary::{OBSERVED_GENERATION, words};
+use serde_json::Value;
+
+use super::Plan;
+use super::field::{Field, Step};
+use super::lua::{Code, index, literal, member, quote};
+use super::rule::{Message, Question, Rank, Rule, Test, absent_count};
+use super::survey::Kind;
+use super::tidy::{Block, blocks};
+use super::words::{among, unprefixed};
 use crate::analysis::path::is_lua_name;
 
-use super::shape::{Conditions, Shape, Signal};
-use healthpad_check::vocabulary::{Meaning, meaning};
+const TAKEN: &str = "assert condition error found generation ipairs isOld load math metadata \
+    module name next obj os package pairs print require select spec status string table tonumber \
+    tostring type unpack";
+/// More values than these go into a table.
+const MOST_INLINE: usize = 2;
 
-pub fn write(kind: &str, shape: &Shape) -> String {
+pub fn write(kind: &str, plan: &Plan) -> String {
+    let mut writer = Writer::default();
+    let blocks = blocks(&plan.rules);
+    let is_one_if = |a: &Block, b: &Block| {
+        let is_plain = |it: &Block| {
+            it.rules.len() == 1 && it.rule().tests.len() == 1 && it.rule().each().is_empty()
+        };
+        let (x, y) = (a.rule(), b.rule());
+        is_plain(a) && is_plain(b) && x.status == y.status && x.message == y.message
+    };
+    let mut last = None;
+    for group in blocks.chunk_by(is_one_if) {
+        let status = group[0].rule().status;
+        if last.replace(status) != Some(status) {
+            writer.body.line("");
+        }
+        writer.group(group);
+    }
+    writer.verdict(Status::Healthy, &plan.healthy);
+
     let kind: String = kind
         .chars()
         .filter(char::is_ascii_alphanumeric)
         .take(63)
         .collect();
-    let kind = if kind.is_empty() { "resource" } else { &kind };
-    let needs_spec = shape.pause.is_some()
-        || matches!(shape.signal, Signal::Replicas { desired, .. } if desired.starts_with("spec"));
-    let has_status = !matches!(shape.signal, Signal::Nothing { has_status: false });
-
-    let mut head =
+    let kind = if kind.is_empty() { "a resource" } else { &kind };
+    let mut text =
         format!("-- A draft for {kind}: check it against what its controller reports.\n");
-    if needs_spec {
-        head += "local spec = obj.spec or {}\n";
+    for section in ["metadata", "spec", "status"] {
+        if writer.sections.iter().any(|used| used == section) {
+            text += &format!("local {section} = obj.{section} or {{}}\n");
+        }
     }
-    let reads_status =
-        shape.has_observed_generation || !matches!(shape.signal, Signal::Nothing { .. });
-    if reads_status {
-        head += "local status = obj.status or {}\n";
+    let skips_old = plan.skips_old && writer.uses_conditions;
+    if skips_old || writer.uses_generation {
+        text += "
+-- What was written for an earlier spec says nothing of this one.
+local function isOld(observed)
+  local generation = (obj.metadata or {}).generation or 0
+  return (tonumber(observed) or generation) < generation
+end
+";
     }
-    let mut parts = vec![head];
-    if let Some(flag) = &shape.pause {
-        parts.push(when(
-            &format!("spec.{flag}"),
-            "Suspended",
-            &quote(&format!("spec.{flag} is set")),
-        ));
-    }
-    let message = |fallback: &str| match &shape.message {
-        Some(field) => format!("status.{field} or {fallback}"),
-        None => fallback.into(),
-    };
-    let own_generation = shape
-        .has_observed_generation
-        .then_some("status.observedGeneration");
-    if !matches!(shape.signal, Signal::Conditions(_)) {
-        parts.extend(generation_check(own_generation.as_slice()));
-    }
-    match &shape.signal {
-        Signal::Conditions(conditions) => parts.extend(by_conditions(conditions, own_generation)),
-        Signal::Phase { field, values } => parts.push(by_phase(field, values, &message("phase"))),
-        Signal::Replicas {
-            ready,
-            desired,
-            has_updated,
-        } => parts.push(by_replicas(ready, desired, *has_updated)),
-        Signal::Flag(flag) => parts.push(
-            when(&field_of("status", flag), "Healthy", &message("\"Ready\""))
-                + &verdict("Progressing", &message("\"Waiting to become ready\"")),
-        ),
-        Signal::Nothing { .. } if has_status => parts.push(
-            "-- No field of the status has a usual name. Test the one that says it is ready.\n"
-                .to_owned()
-                + &when("not obj.status", "Progressing", WAITING)
-                + &verdict("Healthy", "\"The controller has reported\""),
-        ),
-        Signal::Nothing { .. } => parts.push(
-            "-- The CRD declares no status, so there is nothing to wait for.\n".to_owned()
-                + &verdict("Healthy", "\"The resource exists\""),
-        ),
-    }
-    parts.join("\n")
-}
-
-const WAITING: &str = "\"Waiting for the controller\"";
-
-fn generation_check(sources: &[&str]) -> Option<String> {
-    let observed = sources.join(" or ");
-    let check = when(
-        "observed and observed < (obj.metadata.generation or 0)",
-        "Progressing",
-        "\"The spec has changed\"",
-    );
-    (!sources.is_empty()).then(|| {
-        format!(
-            "-- Until the controller has seen the latest spec, the status tells of an earlier one.\n\
-             local observed = tonumber({observed} or \"\")\n{check}"
-        )
-    })
-}
-
-fn by_conditions(conditions: &Conditions, own_generation: Option<&str>) -> Vec<String> {
-    let message = |of: &str, fallback: &str| match conditions.has_message {
-        true => format!("{of}.message or {}", quote(fallback)),
-        false => quote(fallback),
-    };
-    let summary = &conditions.summary;
-    let mut parts = vec![format!(
-        "-- By type, so that their order does not matter.\n\
-         local conditions = {{}}\n\
-         for _, condition in ipairs(status.conditions or {{}}) do\n  \
-           conditions[condition.type] = condition\n\
-         end\n\
-         local ready = {} or {{}}\n",
-        field_of("conditions", summary)
-    )];
-    let of_condition = conditions
-        .has_observed_generation
-        .then_some("ready.observedGeneration");
-    parts.extend(generation_check(&Vec::from_iter(
-        own_generation.into_iter().chain(of_condition),
-    )));
-    if !conditions.failures.is_empty() {
-        let names: Vec<_> = conditions.failures.iter().map(|name| quote(name)).collect();
-        let text = if conditions.has_message {
-            "failure.message or name"
-        } else {
-            "name"
-        };
-        parts.push(format!(
-            "for _, name in ipairs({{ {} }}) do\n  \
-               local failure = conditions[name] or {{}}\n  \
-               if failure.status == \"True\" then\n    {}  end\n\
-             end\n",
-            names.join(", "),
-            verdict("Degraded", text)
-        ));
-    }
-    parts.push(when(
-        "ready.status == \"True\"",
-        "Healthy",
-        &message("ready", summary),
-    ));
-    let mut last = String::new();
-    let mut failed = "ready.status == \"False\"".to_owned();
-    if let Some(reasons) = &conditions.transient_reasons {
-        last +=
-            "-- Many controllers say False during a normal start too. List those reasons here.\n";
-        last += &table(
-            "underWay",
-            reasons.iter().map(|reason| (reason, "true".into())),
+    if writer.uses_conditions {
+        let is_current = format!(" and not isOld(item.{OBSERVED_GENERATION})");
+        text += &format!(
+            "
+local function condition(holder, name)
+  local found = {{}}
+  for _, item in ipairs(holder.conditions or {{}}) do
+    if item.type == name{} then
+      found = item
+    end
+  end
+  return found
+end
+",
+            if skips_old { &is_current } else { "" }
         );
-        failed += " and not underWay[ready.reason or \"\"]";
     }
-    last += &when(
-        &failed,
-        "Degraded",
-        &message("ready", &format!("{summary} is False")),
-    );
-    parts.push(
-        last + &verdict(
-            "Progressing",
-            &message("ready", &format!("Waiting for {summary}")),
-        ),
-    );
-    parts
+    if !writer.head.text.is_empty() {
+        text += &format!("\n{}", writer.head.text);
+    }
+    text + &writer.body.text
 }
 
-fn by_phase(field: &str, values: &[String], message: &str) -> String {
-    let entries = values
-        .iter()
-        .filter(|value| !value.is_empty())
-        .map(|value| {
-            let status = match meaning(value) {
-                Some(Meaning::Done) => "Healthy",
-                Some(Meaning::Failed) => "Degraded",
-                Some(Meaning::Paused) => "Suspended",
-                Some(Meaning::UnderWay) | None => "Progressing",
+#[derive(Default)]
+struct Writer {
+    /// The locals that several rules share.
+    head: Code,
+    body: Code,
+    locals: Vec<(Field, String)>,
+    /// The locals of the loops that are open.
+    inner: Vec<(Field, String)>,
+    /// The type that the variable `name` stands for in the loop that is open.
+    looped_type: Option<String>,
+    sets: Vec<(Vec<Value>, String)>,
+    sections: Vec<String>,
+    uses_conditions: bool,
+    uses_generation: bool,
+}
+
+impl Writer {
+    /// Several blocks are single tests, of which any will do.
+    fn group(&mut self, group: &[Block]) {
+        let rule = group[0].rule();
+        let tests: Vec<_> = group.iter().flat_map(|block| &block.rule().tests).collect();
+        tests.iter().for_each(|test| self.declare_set(test, rule));
+        self.open_loops(&group[0]);
+        let is_any = group.len() > 1;
+        let mut parts = Vec::new();
+        for test in &tests {
+            let (terms, joint) = self.test(test);
+            let joined = terms.join(&format!(" {joint} "));
+            let needs_brackets = terms.len() > 1 && tests.len() > 1 && (joint == "or") != is_any;
+            parts.push(if needs_brackets {
+                format!("({joined})")
+            } else {
+                joined
+            });
+        }
+        self.body.open_if(&parts, if is_any { "or" } else { "and" });
+        self.verdict(rule.status, &rule.message);
+        self.body.close_all();
+        (self.inner, self.looped_type) = Default::default();
+    }
+
+    fn open_loops(&mut self, block: &Block) {
+        let (rule, types) = (block.rule(), block.types());
+        if let Some((step, holder)) = rule.each().split_last() {
+            let holder = Field(holder.to_vec());
+            let walk = if *step == Step::Item {
+                "ipairs"
+            } else {
+                "pairs"
             };
-            (value, quote(status))
+            let (list, name) = (self.value(&holder), self.fresh(&singular(holder.name())));
+            self.body
+                .open(&format!("for _, {name} in {walk}({list} or {{}}) do"));
+            self.inner.push((holder.join(step.clone()), name));
+        }
+        let condition = rule.tests[0].field.parent();
+        if !types.is_empty() {
+            let quoted: Vec<_> = types.iter().map(|name| quote(name)).collect();
+            self.body.open_for_each("name", &quoted);
+            let holder = self.table(&condition.parent());
+            self.body
+                .line(&format!("local found = condition({holder}, name)"));
+            self.inner.push((condition, "found".into()));
+            (self.looped_type, self.uses_conditions) = (Some(types[0].into()), true);
+        }
+    }
+
+    fn verdict(&mut self, status: Status, message: &Message) {
+        let mut sources: Vec<_> = message.fields.iter().map(|it| self.value(it)).collect();
+        let start = self
+            .looped_type
+            .as_ref()
+            .and_then(|name| message.text.strip_suffix(name));
+        sources.extend(match start {
+            Some("") => Some("name".into()),
+            Some(start) => Some(format!("{} .. name", quote(start))),
+            None => (!message.text.is_empty()).then(|| quote(&message.text)),
         });
-    format!(
-        "local phase = {}\n{}\n\
-         -- Guessed from the names. Any other value counts as Progressing.\n{}\
-         return {{ status = statuses[phase] or \"Progressing\", message = {message} }}\n",
-        field_of("status", field),
-        when("not phase", "Progressing", WAITING),
-        table("statuses", entries),
-    )
-}
+        let mut entries = vec![format!("status = \"{status}\"")];
+        entries
+            .extend((!sources.is_empty()).then(|| format!("message = {}", sources.join(" or "))));
+        self.body.table("return ", &entries, "");
+    }
 
-fn by_replicas(ready: &str, desired: &str, has_updated: bool) -> String {
-    let mut text = when("next(status) == nil", "Progressing", WAITING);
-    text += &format!(
-        "\n-- Counters are left out of the status while they are zero.\n\
-         local desired = {desired}\n\
-         local ready = status.{ready} or 0\n\
-         local tally = ready .. \" of \" .. desired .. \" ready\"\n"
-    );
-    let updated = if has_updated {
-        " and (status.updatedReplicas or 0) >= desired"
-    } else {
-        ""
-    };
-    text + &when(&format!("ready >= desired{updated}"), "Healthy", "tally")
-        + &verdict("Progressing", "tally")
-}
+    fn declare_set(&mut self, test: &Test, rule: &Rule) {
+        let Question::Among(values) = &test.question else {
+            return;
+        };
+        if values.len() <= MOST_INLINE || self.sets.iter().any(|(known, _)| known == values) {
+            return;
+        }
+        let sort = match (test.answer, rule.status) {
+            (false, Status::Progressing) => "done",
+            (false, _) | (true, Status::Progressing) => "passing",
+            (true, Status::Suspended) => "paused",
+            (true, Status::Degraded) => "failed",
+            (true, _) => "unclear",
+        };
+        let noun = words(test.field.name()).pop().unwrap_or_default();
+        let ending = if noun.ends_with('s') { "es" } else { "s" };
+        let name = self.fresh(&format!("{sort} {noun}{ending}"));
+        if rule.rank == Rank::FailedByReason && noun == "reason" && test.answer {
+            self.body
+                .line("-- Add the other reasons for which waiting will not help.");
+        }
+        let members: Vec<_> = values.iter().map(member).collect();
+        self.body.table(&format!("local {name} = "), &members, "");
+        self.sets.push((values.clone(), name));
+    }
 
-fn when(condition: &str, status: &str, message: &str) -> String {
-    format!("if {condition} then\n  {}end\n", verdict(status, message))
-}
+    /// Its terms, and the word that joins them.
+    fn test(&mut self, test: &Test) -> (Vec<String>, &'static str) {
+        let Test {
+            field,
+            question,
+            answer,
+        } = test;
+        let value = self.value(field);
+        let pick = |yes: &'static str, no: &'static str| if *answer { yes } else { no };
+        let (not, equals) = (pick("", "not "), pick("==", "~="));
+        let term = match question {
+            Question::Among(values) => match self.sets.iter().find(|(set, _)| set == values) {
+                Some((_, set)) => format!("{not}{set}[{value} or \"\"]"),
+                None => {
+                    let term = |it| format!("{value} {equals} {}", literal(it));
+                    return (values.iter().map(term).collect(), pick("or", "and"));
+                }
+            },
+            Question::Filled(Kind::Flag | Kind::Mixed) => format!("{not}{value}"),
+            Question::Filled(Kind::Text) => format!("({value} or \"\") {} \"\"", pick("~=", "==")),
+            Question::Filled(Kind::Number) => format!("({value} or 0) {} 0", pick(">", "<=")),
+            Question::Filled(Kind::List) => format!("#({value} or {{}}) {} 0", pick(">", "==")),
+            Question::Filled(_) if field.depth() == 1 => format!("{not}next({value})"),
+            Question::Filled(Kind::Object | Kind::Map) => format!("{not}next({value} or {{}})"),
+            Question::Below(other) => {
+                format!(
+                    "{} {} {}",
+                    self.count(field),
+                    pick("<", ">="),
+                    self.count(other)
+                )
+            }
+            Question::Equals(other, Kind::Number) => {
+                format!("{} {equals} {}", self.count(field), self.count(other))
+            }
+            Question::Equals(other, _) => format!("{value} {equals} {}", self.value(other)),
+            Question::Old => {
+                self.uses_generation = true;
+                format!("{not}isOld({value})")
+            }
+        };
+        (vec![term], "and")
+    }
 
-fn verdict(status: &str, message: &str) -> String {
-    format!("return {{ status = \"{status}\", message = {message} }}\n")
-}
+    fn count(&mut self, field: &Field) -> String {
+        format!("({} or {})", self.value(field), absent_count(field))
+    }
 
-fn table<'a>(name: &str, entries: impl Iterator<Item = (&'a String, String)>) -> String {
-    let entry = |(key, value): (&String, String)| match is_lua_name(key) {
-        true => format!("  {key} = {value},\n"),
-        false => format!("  [{}] = {value},\n", quote(key)),
-    };
-    format!(
-        "local {name} = {{\n{}}}\n",
-        entries.map(entry).collect::<String>()
-    )
-}
+    /// An expression that is safe whatever is absent.
+    fn value(&mut self, field: &Field) -> String {
+        match field.0.last() {
+            Some(Step::Key(key)) if field.depth() > 1 => index(&self.table(&field.parent()), key),
+            _ => self.table(field),
+        }
+    }
 
-fn field_of(table: &str, key: &str) -> String {
-    match is_lua_name(key) {
-        true => format!("{table}.{key}"),
-        false => format!("{table}[{}]", quote(key)),
+    /// The same for what has fields, and is empty if it is absent.
+    fn table(&mut self, field: &Field) -> String {
+        let mut known = self.inner.iter().chain(&self.locals);
+        if let Some((_, name)) = known.find(|(other, _)| other == field) {
+            return name.clone();
+        }
+        let (name, is_in_loop) = (field.name(), !field.each().is_empty());
+        let expression = match field.0.last() {
+            Some(Step::Condition(_)) => {
+                self.uses_conditions = true;
+                format!(
+                    "condition({}, {})",
+                    self.table(&field.parent()),
+                    quote(name)
+                )
+            }
+            _ if field.depth() == 1 => {
+                self.sections.push(name.into());
+                return name.into();
+            }
+            _ => format!("{} or {{}}", self.value(field)),
+        };
+        let local = self.fresh(unprefixed(name));
+        let (code, locals) = match is_in_loop {
+            true => (&mut self.body, &mut self.inner),
+            false => (&mut self.head, &mut self.locals),
+        };
+        code.line(&format!("local {local} = {expression}"));
+        locals.push((field.clone(), local.clone()));
+        local
+    }
+
+    /// A name for a local, made of these words.
+    fn fresh(&self, source: &str) -> String {
+        let mut words = words(source).into_iter().take(5);
+        let mut stem = words.next().unwrap_or_default();
+        words.for_each(|word| stem += &(word[..1].to_uppercase() + &word[1..]));
+        let is_free = |name: &String| {
+            let locals = self.locals.iter().chain(&self.inner).map(|(_, name)| name);
+            let mut used = locals.chain(self.sets.iter().map(|(_, name)| name));
+            is_lua_name(name) && !among(name, TAKEN) && !used.any(|used| used == name)
+        };
+        let numbered = (2..).map(|number| format!("item{number}"));
+        let mut names = [format!("{stem}Item"), "item".into()]
+            .into_iter()
+            .chain(numbered);
+        match is_free(&stem) {
+            true => stem,
+            false => names.find(is_free).unwrap_or_default(),
+        }
     }
 }
 
-fn quote(text: &str) -> String {
-    let escape = |byte: u8| match byte {
-        b'"' | b'\\' => format!("\\{}", byte as char),
-        b' '..=b'~' => (byte as char).into(),
-        _ => format!("\\{byte:03}"),
-    };
-    format!("\"{}\"", text.bytes().map(escape).collect::<String>())
+fn singular(plural: &str) -> String {
+    match plural.strip_suffix("ies") {
+        Some(stem) => format!("{stem}y"),
+        None if plural.ends_with("uses") || plural.ends_with("sses") => {
+            plural[..plural.len() - 2].into()
+        }
+        None if plural.ends_with("us") => plural.into(),
+        None => plural.strip_suffix('s').unwrap_or("item").into(),
+    }
 }

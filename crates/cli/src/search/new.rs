@@ -2,32 +2,55 @@
 
 use std::path::PathBuf;
 
-use healthpad_ide::{Diagnostic, Ide};
+use healthpad_ide::{Diagnostic, Files, Ide, Workspace};
 use serde_json::json;
 
 use super::read_schemas;
-use crate::Exit;
-use crate::disk::read_input;
-use crate::terminal::Terminal;
+use crate::disk::{Disk, read_input};
+use crate::terminal::{Terminal, complain};
+use crate::{Exit, render};
 
-pub const EXAMPLE: &str = "Example:
-  kubectl get crd widgets.example.com -o yaml | healthpad new - > health.lua";
+pub const EXAMPLE: &str = "Examples:
+  kubectl get widget mine -o yaml | healthpad new - > health.lua
+  kubectl get crd widgets.example.com -o yaml | healthpad new - > health.lua
+  healthpad new rollout.yaml --crd crd.yaml > health.lua
+  healthpad new --cases . > health.lua";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A resource or a CustomResourceDefinition: a YAML or JSON file, or - for standard input
-    resource: PathBuf,
+    /// Resources, a recording or a CustomResourceDefinition: YAML or JSON files, or - for standard input
+    #[arg(value_name = "RESOURCE", required_unless_present_any = ["cases", "crd"])]
+    resources: Vec<PathBuf>,
+    /// A folder with a health_test.yaml, whose cases the script is to pass
+    #[arg(long, value_name = "DIR")]
+    cases: Option<PathBuf>,
     /// The resource's CustomResourceDefinition, which knows the fields that it does not show yet
     #[arg(long, value_name = "FILE")]
     crd: Option<PathBuf>,
-    /// Print the script in a JSON object
+    /// Print the script and its guesses in a JSON object
     #[arg(long)]
     pub json: bool,
 }
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
-    let schemas = read_schemas(args.crd.as_deref())?;
-    let script = Ide::whole().draft_for(&read_input(&args.resource)?, &schemas)?;
-    terminal.show(|| json!({ "script": script }), || script.clone());
+    let (mut paths, mut crd) = (Vec::from_iter(&args.resources), args.crd.as_ref());
+    if paths.is_empty() && args.cases.is_none() {
+        paths.extend(crd.take());
+    }
+    let schemas = read_schemas(crd.map(PathBuf::as_path))?;
+    let files = paths.into_iter().map(|path| read_input(path));
+    let files = files.collect::<Result<Vec<_>, _>>()?;
+    let suite = args.cases.as_deref().map(|path| {
+        let folder = path.parent().filter(|_| path.ends_with(Workspace::SUITE));
+        (&Disk as &dyn Files, folder.unwrap_or(path))
+    });
+    let draft = Ide::whole().draft_for(&files, suite, &schemas)?;
+    terminal.show(
+        || json!({ "script": draft.script, "guesses": draft.guesses }),
+        || draft.script.clone(),
+    );
+    for guess in draft.guesses.iter().filter(|_| !terminal.is_json) {
+        complain(&format!("note: {}", render::harmless(guess)));
+    }
     Ok(Exit::Success)
 }

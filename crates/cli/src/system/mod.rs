@@ -32,33 +32,35 @@ pub fn run(command: &Command, terminal: &mut Terminal) -> Result<Exit, Diagnosti
             Outcome::Refused(cause) => Err(cause),
             _ => Ok((judged.report, judged.once, judged.second_opinion)),
         });
-        Ok(terminal.each(reports, |(mut report, once, opinion), terminal| {
-            // What is amiss in the check itself is in every report. People need it once.
-            report.diagnostics.retain(|found| {
-                let is_repeated =
-                    !terminal.is_json && !found.is_error() && of_check.contains(found);
-                !is_repeated || warned.insert((found.span(), found.message.clone()))
-            });
-            let missed = command.missed(&report.outcome);
-            terminal.show(
-                || {
-                    json::merge([
-                        for_programs(&report),
-                        once::for_programs(&once),
-                        opinion_for_programs(opinion.as_ref()),
-                        input.map(|input| json!({ "input": input })).into(),
-                    ])
-                },
-                || {
-                    for_people(&report, &once::for_people(&once), explain, missed)
-                        + &opinion_for_people(opinion.as_ref())
-                        + &block("input: ", input.unwrap_or_default())
-                },
-            );
-            Ok(Exit::failure_if(
-                missed.is_some() || report.errors().next().is_some(),
-            ))
-        }))
+        Ok(
+            terminal.each(reports, |(mut report, once, opinion), terminal| {
+                // What is amiss in the check itself is in every report. People need it once.
+                report.diagnostics.retain(|found| {
+                    let is_repeated =
+                        !terminal.is_json && !found.is_error() && of_check.contains(found);
+                    !is_repeated || warned.insert((found.span(), found.message.clone()))
+                });
+                let missed = command.missed(&report.outcome);
+                terminal.show(
+                    || {
+                        json::merge([
+                            for_programs(&report),
+                            once::for_programs(&once),
+                            opinion_for_programs(opinion.as_ref()),
+                            input.map(|input| json!({ "input": input })).into(),
+                        ])
+                    },
+                    || {
+                        for_people(&report, &once::for_people(&once), explain, missed)
+                            + &opinion_for_people(opinion.as_ref())
+                            + &block("input: ", input.unwrap_or_default())
+                    },
+                );
+                Ok(Exit::failure_if(
+                    missed.is_some() || report.errors().next().is_some(),
+                ))
+            }),
+        )
     }))
 }
 

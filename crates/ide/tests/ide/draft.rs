@@ -6,7 +6,7 @@ use crate::what_if::example_cases;
 use crate::{OVEN_CRD, ask, ide, oven, report_on, workspace};
 
 fn draft(text: &str) -> String {
-    ide().draft(&workspace("", text)).unwrap()
+    ide().draft(&workspace("", text)).unwrap().script
 }
 
 /// The draft for `source` gives these statuses in the closed sandbox, and draws no finding.
@@ -127,7 +127,7 @@ fn a_crd_gives_its_enum_and_its_pause_flag() {
     );
     let mut with_crd = workspace("", &oven(""));
     with_crd.set_file(Workspace::CRD, OVEN_CRD);
-    assert_eq!(ide().draft(&with_crd).unwrap(), draft(OVEN_CRD));
+    assert_eq!(ide().draft(&with_crd).unwrap().script, draft(OVEN_CRD));
 }
 
 #[test]
