@@ -1,9 +1,9 @@
 // What is compared beside generated checks: recorded cases, and the fixtures within the argocd executable.
 import assert from "node:assert";
 import { existsSync, readFileSync } from "node:fs";
-import { posix } from "node:path";
+import { join, posix } from "node:path";
 import { parse } from "yaml";
-import { ARGOCD, HEALTHPAD, answerOf, run, write } from "./commands.js";
+import { ARGOCD, HEALTHPAD, answerOf, folder, run, write } from "./commands.js";
 
 /** The inputs only: their recorded answers are another release's. */
 export function recorded(name) {
@@ -19,9 +19,10 @@ export function recorded(name) {
 /** Writes the catalogue of the argocd in use, and returns its path. */
 export function catalog() {
   const executable = run(["sh", "-c", 'command -v "$0"', ARGOCD]).stdout.trim();
-  const { status, stdout, stderr } = run([HEALTHPAD, "catalog", executable]);
+  const file = join(folder, "catalog.json");
+  const { status, stderr } = run([HEALTHPAD, "catalog", executable, "--output", file]);
   assert.equal(status, 0, stderr);
-  return write("catalog.json", stdout);
+  return file;
 }
 
 /** Each fixture that a health suite names, with its folder's script and what healthpad's lookup makes of it. */

@@ -179,9 +179,9 @@ test("a mixed dump is a table, worst first, with the script for its own kind onl
   const page = await openWith(t, dump, 'return { status = "Suspended", message = "off" }');
   const panel = page.getByRole("region", { name: "Resources" });
   const column = (index) => panel.locator(`tbody tr > :nth-child(${index})`).allInnerTexts();
-  await eventually(async () => assert.deepEqual(await column(1), ["Unreadable", "Degraded", "Progressing", "Suspended", "Healthy", "No check found"]));
-  assert.deepEqual(await column(3), ["", "built in", "built in", "health.lua", "built in", ""]);
-  assert.equal((await column(2))[0], "Line 14");
+  await eventually(async () => assert.deepEqual(await column(2), ["Unreadable", "Degraded", "Progressing", "Suspended", "Healthy", "No check found"]));
+  assert.deepEqual(await column(4), ["", "built in", "built in", "health.lua", "built in", ""]);
+  assert.equal((await column(3))[0], "Line 14");
   await expectText(page.getByTestId("roll-up"), /Application Progressing Decided by apps\/Deployment api\. Left out: a hook \(1\)/);
   await expectVerdict(page, "Healthy");
   await button(panel, "bakery.example.com/Oven big").click();
@@ -258,7 +258,7 @@ test("undo brings back the script that a configuration was pasted over", async (
   await expectVerdict(page, "Suspended");
   await paste(page, "Script", values);
   await expectScript(page, /^local hot/);
-  for (let step = 0; step < 2; step++) await editor(page, "Script").press("ControlOrMeta+z");
+  await editor(page, "Script").press("ControlOrMeta+z");
   await eventually(async () => assert.equal(await textOf(page, "Script"), script));
 });
 

@@ -223,3 +223,39 @@ test("on the site as built, a paused Rollout is Suspended", { skip: built.length
   await expectVerdict(page, "Suspended");
   await expectText(note(page), /^Argo CD \d.*'s check for argoproj\.io\/Rollout/);
 });
+
+const AUTOSCALER = `apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata: { name: web, namespace: shop }
+status:
+  conditions:
+    - { type: AbleToScale, status: "True", reason: SucceededGetScale, message: scalable }
+    - { type: ScalingActive, status: "False", reason: FailedGetResourceMetric, message: no metrics }
+`;
+
+test("whichever release is chosen, another's answer is told", async (t) => {
+  const page = await withRollout(t);
+  const elsewhere = page.getByTestId("elsewhere");
+  await expectText(elsewhere, /^3\.1 gives the message “OLD”\. The bundled script for argoproj\.io\/Rollout differs/);
+  await paste(page, "Resource", AUTOSCALER);
+  await expectVerdict(page, "Healthy");
+  await expectText(elsewhere, /^3\.5 and newer say Degraded\./);
+  await picker(page).selectOption("3.6");
+  await expectVerdict(page, "Degraded");
+  await expectText(elsewhere, /^3\.4 and older say Healthy\./);
+  await expectAccessible(page);
+  await paste(page, "Resource", CLAIM);
+  await eventually(async () => assert.equal(await elsewhere.count(), 0));
+});
+
+test("an upgrade is told by kind and cause, with what it could not compare", async (t) => {
+  const page = await withRollout(t);
+  await paste(page, "Resource", [ROLLOUT, AUTOSCALER, CLAIM].join("---\n"));
+  await button(page, "Catalogue").click();
+  await button(page, "Upgrade").click();
+  const changes = page.getByRole("group", { name: "Changes" });
+  await expectText(changes, /From v3\.1\.9 to v3\.4\.3, the status changes for 0 of 3 resources, and only the message for 1[^]*Rollout differs[^]*OLD[^]*NEW/);
+  await page.getByRole("combobox", { name: /^To/ }).selectOption("3.5");
+  await expectText(changes, /1 of 2 resources that could be compared[^]*without the bundled checks of 3\.5[^]*built-in rule[^]*shop\/web[^]*Healthy[^]*Degraded/);
+  await expectAccessible(page);
+});

@@ -82,6 +82,8 @@ impl Job for Draft {
     type Answer = Result<String, String>;
 
     fn run(self, ide: Ide) -> Self::Answer {
-        ide.draft(&self.0).map(|it| it.script).map_err(|error| error.to_string())
+        ide.draft(&self.0)
+            .map(|it| it.script)
+            .map_err(|error| error.to_string())
     }
 }

@@ -1,6 +1,7 @@
 //! The command line. Each doc comment here is a line of `--help`.
 
 use clap::{Parser, Subcommand};
+use healthpad_ide::Release;
 use jiff::Timestamp;
 
 use crate::{
@@ -68,6 +69,18 @@ pub enum Command {
 }
 
 impl Command {
+    pub fn release(&self) -> Option<Release> {
+        match self {
+            Command::Test(args) => args.release.chosen(),
+            Command::Replay(args) => args.release.chosen(),
+            Command::WhatIf(args) => args.options.release.chosen(),
+            Command::Compare(args) => args.options.release.chosen(),
+            Command::ListActions(args) => args.release.chosen(),
+            Command::RunAction(args) => args.list.release.chosen(),
+            _ => None,
+        }
+    }
+
     pub fn is_json(&self) -> bool {
         match self {
             Command::Eval(args) => args.common.json,

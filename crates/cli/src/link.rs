@@ -4,14 +4,14 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use healthpad_ide::{Diagnostic, Folder, LinkError, Workspace};
+use healthpad_ide::{Diagnostic, Folder, LinkError, Release, Workspace};
 use serde_json::json;
 
 use crate::disk::{at, create_all, fault, read_standard_input, unreadable, walk};
 use crate::render::{block, harmless};
 use crate::secrets::{secrets_json, secrets_warning};
 use crate::terminal::{Terminal, complain};
-use crate::{Exit, json};
+use crate::{Exit, json, release};
 
 pub const EXAMPLES: &str = "Examples:
   healthpad link pack example.com/Widget > link.txt
@@ -27,6 +27,8 @@ pub enum Command {
         folder: PathBuf,
         #[command(flatten)]
         site: Site,
+        #[command(flatten)]
+        release: release::Flag,
         /// Print {"link": URL}
         #[arg(long)]
         json: bool,
@@ -65,7 +67,15 @@ pub struct Site {
 }
 
 impl Site {
-    pub fn link(&self, workspace: &Workspace) -> Result<String, LinkError> {
+    pub fn link(
+        &self,
+        workspace: &Workspace,
+        release: Option<Release>,
+    ) -> Result<String, LinkError> {
+        let mut workspace = workspace.clone();
+        workspace.settings.argocd = release
+            .map(|it| it.to_string())
+            .or(workspace.settings.argocd);
         // CI gives an unset variable as an empty one.
         let page = self.base.split('#').next().filter(|page| !page.is_empty());
         let page = page.unwrap_or(LOCAL_PAGE);
@@ -75,9 +85,16 @@ impl Site {
 
 pub fn run(command: &Command, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     match command {
-        Command::Pack { folder, site, .. } => {
+        Command::Pack {
+            folder,
+            site,
+            release,
+            ..
+        } => {
             let workspace = pack(folder)?;
-            let link = site.link(&workspace).map_err(|it| fault(folder, it))?;
+            let link = site
+                .link(&workspace, release.chosen())
+                .map_err(|it| fault(folder, it))?;
             let secrets = workspace.secrets();
             if !secrets.is_empty() {
                 complain(secrets_warning(&secrets).trim_end());

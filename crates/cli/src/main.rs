@@ -72,6 +72,7 @@ fn main() -> ExitCode {
 
 fn run(args: Args) -> Exit {
     let mut terminal = Terminal::new(args.command.is_json());
+    terminal.release = args.command.release();
     let done = match &args.command {
         Command::Eval(args) => eval::run(args, &mut terminal),
         Command::Test(args) => Ok(test::run(args, &mut terminal)),

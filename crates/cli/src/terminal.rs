@@ -2,22 +2,27 @@
 
 use std::io::{self, Write};
 
-use healthpad_ide::Diagnostic;
-use serde_json::Value;
+use healthpad_ide::{Diagnostic, Release};
+use serde_json::{Value, json};
 
 use crate::disk::source_of;
 use crate::{Exit, json, render};
 
 pub struct Terminal {
     pub is_json: bool,
+    /// The one that was asked for, which each line of JSON then names.
+    pub release: Option<Release>,
     /// Why standard output takes no more. The work goes on, so that the exit code stays true.
     failure: Option<io::Error>,
 }
 
 impl Terminal {
     pub fn new(is_json: bool) -> Terminal {
-        let failure = None;
-        Terminal { is_json, failure }
+        Terminal {
+            is_json,
+            release: None,
+            failure: None,
+        }
     }
 
     /// Prints a result in the form that was asked for.
@@ -38,7 +43,10 @@ impl Terminal {
     }
 
     pub fn print_json(&mut self, value: &Value) {
-        self.write(io::stdout(), &json::line(value));
+        let release = self.release.filter(|_| value.is_object());
+        let named = release
+            .map(|it| json::merge([value.clone(), json!({ "release": it.series().to_string() })]));
+        self.write(io::stdout(), &json::line(named.as_ref().unwrap_or(value)));
     }
 
     /// Reports input that cannot be read, to people on standard error.

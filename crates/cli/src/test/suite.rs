@@ -214,7 +214,8 @@ impl HealthSuite<'_, '_> {
             return None;
         }
         let workspace = suites::workspace_for(self.system, (&Disk, &self.file.real), run, self.now);
-        workspace.and_then(|it| Some((self.args.site.link(&it).ok()?, it.secrets())))
+        let release = self.args.release.chosen();
+        workspace.and_then(|it| Some((self.args.site.link(&it, release).ok()?, it.secrets())))
     }
 
     fn notes(&self, tested: &Tested) -> impl Iterator<Item = String> {

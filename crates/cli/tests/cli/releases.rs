@@ -178,3 +178,33 @@ fn a_configured_script_is_the_same_in_every_release() {
         .run("upgrade 2.12 3.6 hpa.yaml --config cm.yaml")
         .expect(0, &["0 of 1 resource."]);
 }
+
+#[test]
+fn whatever_judges_names_the_release_and_links_keep_it() {
+    let project = project();
+    project.write("Oven/health.lua", "return { status = 'Healthy' }");
+    project.write("Oven/oven.yaml", OVEN);
+    let case = "tests: [{inputPath: oven.yaml, healthStatus: {status: Degraded}}]";
+    project.write("Oven/health_test.yaml", case);
+    for command in [
+        "test Oven --link",
+        "what-if oven.yaml --script Oven/health.lua",
+    ] {
+        let lines = project
+            .run(&format!("{command} --argocd v3.1.9 --json"))
+            .json();
+        assert_eq!(lines[0]["release"], "3.1", "{command}");
+    }
+    for command in ["test Oven --link", "link pack Oven"] {
+        let lines = project
+            .run(&format!("{command} --argocd v3.1.9 --json"))
+            .json();
+        let (_, fragment) = lines[0]["link"].as_str().unwrap().split_once('#').unwrap();
+        let opened = healthpad_ide::Workspace::from_fragment(fragment).unwrap();
+        assert_eq!(
+            opened.settings.argocd.as_deref(),
+            Some("3.1.9"),
+            "{command}"
+        );
+    }
+}

@@ -191,7 +191,10 @@ fn the_diff_shows_only_what_changed() {
         changed_lines(&effect),
         ["-  heat: 180", "+  heat: 220", "+  door: \"no\""]
     );
-    assert_eq!(effect.warnings, [""; 0]);
+    assert_eq!(
+        effect.warnings,
+        ["In Argo CD 3.0 and older, this action fails."]
+    );
     assert!(self::effect("return obj", &[]).hunks.is_empty());
 }
 
