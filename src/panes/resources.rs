@@ -208,7 +208,7 @@ fn row(row: &Row, table: &Table, has_waves: bool, state: &State, store: &Store) 
 
 fn application(table: &Table) -> Html {
     let health = Health::Is(table.status);
-    html! { <>{ "Application " }{ badge(health, health.label()) }</> }
+    html! { <>{ "Application " }{ badge(health, health.label()) }{ table.reservation() }</> }
 }
 
 pub fn badge(health: Health, label: &str) -> Html {

@@ -110,7 +110,7 @@ pub const NIL_COMPILED: Change = Change {
     since: Release::new(3, 5),
     backports: &[],
     name: "`nil` in a script",
-    after: "It is compiled as written.",
+    after: "Each `nil` in a script is compiled as written.",
     before: "Two uses of `nil` in a row can be compiled as one, so that a variable is cleared or compared with a leftover value.",
 };
 
@@ -119,7 +119,7 @@ pub const MISSING_RESOURCES: Change = Change {
     backports: &[],
     name: "Missing, in an application's health",
     after: "A resource that does not exist counts only if none does. A check's own Missing always counts.",
-    before: "It counts for a kind with a built-in check or its own entry in argocd-cm, and for no other.",
+    before: "Missing counts for a kind with a built-in check or its own entry in argocd-cm, and for no other.",
 };
 
 pub const MAP_CLEARED: Change = Change {
@@ -148,8 +148,8 @@ pub const ACTION_PARAMS: Change = Change {
     since: Release::new(3, 1),
     backports: &[],
     name: "`actionParams`",
-    after: "It holds an action's parameters.",
-    before: "It is `nil`.",
+    after: "`actionParams` holds an action's parameters.",
+    before: "`actionParams` is `nil`.",
 };
 
 pub const BUNDLED_WILDCARDS: Change = Change {
@@ -164,8 +164,8 @@ pub const NO_TRACEBACK: Change = Change {
     since: Release::new(3, 1),
     backports: &[],
     name: "A script's error",
-    after: "It is one line.",
-    before: "A stack traceback follows it.",
+    after: "A script's error is one line.",
+    before: "A stack traceback follows a script's error.",
 };
 
 pub const HOOK_FINALIZER: Change = Change {
@@ -188,8 +188,8 @@ pub const MATH_ON_STRINGS: Change = Change {
     since: Release::new(2, 13),
     backports: &[],
     name: "A string of digits given to `math`",
-    after: "It counts as a number, as in `math.floor(\"2.5\")`.",
-    before: "It is an error.",
+    after: "`math` takes a string of digits for a number, as in `math.floor(\"2.5\")`.",
+    before: "A string of digits is an error in `math`.",
 };
 
 pub const WILDCARDS_UNMASKED: Change = Change {

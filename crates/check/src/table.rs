@@ -156,10 +156,21 @@ impl Table {
 
     /// False for a mere list of Applications, which "Healthy" would wrongly seem to sum up.
     pub fn has_roll_up(&self) -> bool {
-        let is_listed = |row: &Row| {
-            row.subject.starts_with("argoproj.io/Application ") && row.counts_as().is_none()
-        };
-        self.has_waves() || !self.rows.iter().all(is_listed)
+        let is_application = |row: &Row| row.subject.starts_with("argoproj.io/Application ");
+        let is_unchecked = |row: &Row| row.counts_as().is_none();
+        self.has_waves()
+            || !(self.rows.iter().all(is_application) && self.rows.iter().any(is_unchecked))
+    }
+
+    /// What follows the application's health, since a resource that was not judged may lower it.
+    pub fn reservation(&self) -> &'static str {
+        let is_open =
+            self.unconsulted > 0 || self.rows.iter().any(|row| row.health == Health::Unreadable);
+        if is_open && self.status == Status::Healthy {
+            ", or worse"
+        } else {
+            ""
+        }
     }
 
     /// Whether a row is among those that keep the application from being Healthy.

@@ -39,12 +39,20 @@ impl Flag {
         let Some(catalog) = catalog.map(catalog::open).transpose()? else {
             return Ok(None);
         };
-        if let Some((chosen, theirs)) = self.chosen().zip(Release::find(&catalog.name))
-            && chosen.series() != theirs.series()
-        {
-            complain(&format!(
+        let rules = releases::or_default(self.chosen());
+        match (
+            Release::find(&catalog.name).filter(|it| it.series() != rules.series()),
+            self.chosen(),
+        ) {
+            (Some(theirs), Some(chosen)) => complain(&format!(
                 "warning: --catalog has the checks of {theirs}, but the rules are those of --argocd {chosen}."
-            ));
+            )),
+            (Some(theirs), None) if releases::SUPPORTED.contains(&theirs.series()) => {
+                complain(&format!(
+                    "note: --catalog has the checks of {theirs}, but the rules are those of {rules}. Add `--argocd {theirs}` for its own."
+                ))
+            }
+            _ => {}
         }
         Ok(Some(catalog.files))
     }

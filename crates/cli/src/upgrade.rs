@@ -92,9 +92,12 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     ))
 }
 
-/// It is named after the patch whose checks are at hand.
+/// A series is named after the patch whose checks are at hand. No patch stands in for another, as
+/// that would hide what changed between them.
 fn side(release: Release) -> Result<Side, Diagnostic> {
-    let (patch, bundled) = cached(release)?.unzip();
+    let (patch, bundled) = cached(release)?
+        .filter(|(found, _)| release.patch.is_none() || *found == release)
+        .unzip();
     Ok(Side {
         name: patch.unwrap_or(release).to_string(),
         release: Some(release),

@@ -9,11 +9,11 @@ use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
 use super::picker::choices;
-use crate::catalogs::{self, Part, release_of};
+use crate::catalogs::{self, Part, View, release_of};
 use crate::panes::text::{counted, health, prose, shortened};
 use crate::scheduler::use_job;
 use crate::state::State;
-use crate::store::{use_app_state, use_store};
+use crate::store::{Store, use_app_state, use_store};
 
 #[component]
 pub fn Upgrade() -> Html {
@@ -63,7 +63,7 @@ pub fn Upgrade() -> Html {
             <div class="upgrade" role="group" aria-label="Changes" tabindex="0">
                 if let Some(cause) = failure { <p class="problem">{ prose(cause) }</p> }
                 if let Some(changes) = latest.current() {
-                    { report(changes) }
+                    { report(changes, &store) }
                 } else {
                     <p class="muted">{ latest.failure().unwrap_or("Comparing…") }</p>
                 }
@@ -97,7 +97,7 @@ fn first_pair(state: &State) -> [String; 2] {
     }
 }
 
-fn report(Changes { yours, checks }: &Changes) -> Html {
+fn report(Changes { yours, checks }: &Changes, store: &Store) -> Html {
     html! {
         <>
             <section>
@@ -108,6 +108,9 @@ fn report(Changes { yours, checks }: &Changes) -> Html {
                     <p>{ &yours.summary }</p>
                 }
                 for sentence in &yours.left_out { <p class="problem">{ prose(sentence) }</p> }
+                if yours.lacks_bundled {
+                    <p><button class="link" onclick={super::show(store, Some(View::Add))}>{ "Load those checks" }</button></p>
+                }
                 <ul>{ for yours.kinds.iter().map(kind) }</ul>
                 { more(yours) }
                 <p class="muted">

@@ -85,7 +85,7 @@ impl Application {
                     "It records no resource and no sync that holds it up."
                 }
                 Some(Status::Healthy) if self.sync == "Synced" => {
-                    "It records no sync that holds it up, and no health for its resources."
+                    "No sync holds it up, but it does not tell how its resources are."
                 }
                 _ => "It does not record which resource holds it up.",
             };
@@ -199,7 +199,7 @@ impl Application {
         let start = match self.unchecked_children {
             0 if is_child => "It has a sync wave, but no check for Applications was found".into(),
             0 => return None,
-            _ => format!("It records no health for its {children}"),
+            _ => format!("It has {children} without a recorded health"),
         };
         Some(format!(
             "{start}. Argo CD has no check for them unless argocd-cm adds one, and a child without a check does not hold its wave."

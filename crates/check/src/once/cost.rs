@@ -41,6 +41,30 @@ pub fn is_in_reach(path: &Path) -> bool {
     is_within(path, "status") || is_within(path, "spec") && path.0.len() > 1 || is_mark
 }
 
+/// The number that a count is heading for: a desired one beside it, or else the spec's replicas.
+pub fn goal_of<'a>(path: &Path, resource: &'a Value) -> Option<&'a Value> {
+    let mut beside = parent(path)
+        .find(resource)
+        .and_then(Value::as_object)
+        .into_iter()
+        .flatten();
+    let desired = beside.find(|(key, value)| is_goal(key) && value.is_number());
+    resource["spec"]
+        .get("replicas")
+        .or(desired.map(|(_, value)| value))
+}
+
+fn is_goal(key: &str) -> bool {
+    let is_one = |word: &String| ["desired", "expected", "target", "total"].contains(&&**word);
+    words(key).iter().any(is_one)
+}
+
+/// Whether the user has switched a pause on.
+pub fn is_paused(resource: &Value) -> bool {
+    let mut spec = resource["spec"].as_object().into_iter().flatten();
+    spec.any(|(key, value)| is_pause(key) && value == true)
+}
+
 impl<'a> Costs<'a> {
     pub fn new(fields: &'a Fields<'a>, given: &'a Value, is_suspended: bool) -> Self {
         Costs {
@@ -58,9 +82,11 @@ impl<'a> Costs<'a> {
         let so_far = so_far.sum::<Option<u32>>()?;
         let is_vague = |part: &&Change| self.is_any_condition(part) || self.is_vague(part);
         let vague = parts.iter().filter(is_vague).count() as u32;
+        // No controller reports progress while it is paused.
+        let stays_paused = u32::from(self.is_suspended && is_paused(state));
         (1..=MOST_CHANGES).contains(&parts.len()).then_some(Cost {
             so_far,
-            as_answer: so_far + vague * (NATURAL + 2),
+            as_answer: so_far + vague * (NATURAL + 2) + stays_paused * BACKWARD,
         })
     }
 
@@ -161,6 +187,7 @@ impl<'a> Costs<'a> {
         };
         let is_essential = path.0.len() == 1
             || ["conditions", OBSERVED_GENERATION].contains(&last_key(path))
+            || is_goal(name) && before.is_some_and(Value::is_number)
             || self.fields.is_always_set(path);
         match is_trouble(name) {
             _ if is_essential => None,
@@ -185,15 +212,14 @@ impl<'a> Costs<'a> {
             .into_iter()
             .flat_map(|it| &it.related);
         let related: Vec<_> = related.filter_map(|it| number(it.find(state)?)).collect();
-        let wanted = number(&self.given["spec"]["replicas"]);
-        let is_goal = ["desired", "expected", "target", "total"].map(String::from);
-        let is_goal = words(key).iter().any(|word| is_goal.contains(word));
+        let wanted = goal_of(&part.path, self.given).and_then(number);
         Some(match () {
+            () if after < before && is_goal(key) => return None,
             () if is_trouble(key) && after == 0 => NATURAL,
             () if is_trouble(key) => ODD,
             () if Some(after) == wanted => NATURAL,
             () if after < before => BACKWARD,
-            () if is_goal && part.before.is_some() => ODD,
+            () if is_goal(key) && part.before.is_some() => ODD,
             () if wanted.is_some_and(|wanted| after > wanted) && key.ends_with("eplicas") => ODD,
             () if related.contains(&after) && after > 0 => NATURAL + 1,
             () => OPEN + u32::from(after == 0),

@@ -129,10 +129,13 @@ fn cheapest<'a>(search: &mut Search<'a>, input: &'a Input) -> Option<Rc<State<'a
 /// Of the fields read last first, since those decided.
 fn steps(search: &mut Search, state: &State) -> Vec<Edit> {
     let paths = search.varied(state);
-    let paths = paths.iter().rev().filter(|path| cost::is_in_reach(path));
-    let mut edits: Vec<_> = paths
-        .flat_map(|path| search.fields.steps(state, path))
-        .collect();
+    let mut edits = Vec::new();
+    for path in paths.iter().rev().filter(|path| cost::is_in_reach(path)) {
+        edits.extend(search.fields.steps(state, path));
+        let goal = cost::goal_of(path, &state.resource);
+        let goal = goal.filter(|_| search.fields.shape(path) == Shape::Number);
+        edits.extend(goal.map(|it| Edit::to(path, Some(it.clone()))));
+    }
     // A system may hold a status against the generation before any check runs.
     let observed = path_of(&["status", OBSERVED_GENERATION]);
     if observed.find(&state.resource).is_some_and(Value::is_number) {
@@ -155,9 +158,13 @@ fn trimmed<'a>(search: &mut Search<'a>, mut state: Rc<State<'a>>) -> Rc<State<'a
         let others: Vec<_> = others.cloned().collect();
         if !is_filler
             && !others.is_empty()
-            && let Some(smaller) = search
-                .run(input, changes::applied(&others, given))
-                .filter(is_ready)
+            && let Some(smaller) =
+                search
+                    .run(input, changes::applied(&others, given))
+                    .filter(|it| {
+                        is_ready(it)
+                            && cost::is_paused(&it.resource) == cost::is_paused(&state.resource)
+                    })
         {
             (state, parts) = (Rc::new(smaller), others);
         }
@@ -207,6 +214,9 @@ fn predicate(search: &Search, state: &State, part: &Change, costs: &Costs) -> Op
         Some(_) => return None,
         None if last_key(path).is_empty() && excluded.is_empty() => "has an item".into(),
         None if last_key(path).is_empty() => return None,
+        None if excluded.is_empty() && part.before.is_some() => {
+            anything_but(&[part.before.as_ref()?], part.before.as_ref())
+        }
         None => anything_but(&excluded, part.before.as_ref()),
     })
 }

@@ -32,7 +32,7 @@ pub const SAMPLE: Release = Release::new(3, 4);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A release to download, such as 3.1 or v3.1.9; a Linux argocd executable; or an Argo CD checkout
+    /// A release to download, such as 3.1 or v3.1.9; a Linux argocd executable; a checkout; or a catalogue file
     source: PathBuf,
     /// The file to write [default: the cache, where --argocd finds it; for a folder, standard output]
     #[arg(long, short, value_name = "FILE")]
@@ -98,12 +98,20 @@ fn obtain(args: &Args) -> Result<Catalog, Diagnostic> {
     if source.is_dir() {
         return folder::pack(source, name, license);
     }
+    if source.extension().is_some_and(|it| it == "json") && source.is_file() {
+        let catalog = read(source)?;
+        let name = name.map_or(catalog.name.clone(), String::from);
+        return Ok(Catalog { name, ..catalog });
+    }
     if source.try_exists().unwrap_or(true) {
         return unpack(args);
     }
     let Some(wanted) = source.to_str().and_then(Wanted::parse) else {
         let known = releases::SUPPORTED.map(|release| release.to_string());
-        let hint = format!("To download a release, name one of {}.", known.join(", "));
+        let hint = format!(
+            "To download a release, name one of {}. For an `argocd`, give its path.",
+            known.join(", ")
+        );
         return Err(fault(source, "There is no such file or folder.").with_hint(hint));
     };
     // CI leaves a variable empty that has no value.
@@ -137,6 +145,10 @@ pub fn open(path: &Path) -> Result<Catalog, Diagnostic> {
     if path.is_dir() {
         return folder::scripts(path);
     }
+    Ok(read(path)?.scripts())
+}
+
+fn read(path: &Path) -> Result<Catalog, Diagnostic> {
     let read = || {
         let size = fs::metadata(path)
             .map_err(|error| unreadable(&error))?
@@ -145,7 +157,7 @@ pub fn open(path: &Path) -> Result<Catalog, Diagnostic> {
         let bytes = fs::read(path).map_err(|error| unreadable(&error))?;
         Catalog::parse(&decode(&bytes)?)
     };
-    Ok(read().map_err(at(path))?.scripts())
+    read().map_err(at(path))
 }
 
 /// A file of what [`open`] opened, as the user would look for it.

@@ -145,6 +145,18 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
         let is_unconsulted = Health::of(&judged.report) == Health::NotConsulted
             && !incident::is_application(&judged.report);
         let help = help.as_deref().filter(|_| is_unconsulted);
+        // What a lone Application records is told below, and is its answer.
+        let is_told =
+            incident::is_application(&judged.report) && outcome.status().is_none() && !is_table;
+        if is_told
+            && !terminal.is_json
+            && missed.is_none()
+            && provenance
+                .as_ref()
+                .is_some_and(|it| it.route.near_misses.is_empty())
+        {
+            return Ok(Exit::Success);
+        }
         if !is_table || args.explain {
             terminal.show(
                 || {

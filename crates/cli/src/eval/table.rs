@@ -15,7 +15,11 @@ pub fn for_people(table: &Table, expected: Option<Status>, help: Option<&str>) -
     lines.extend(table.rows.iter().map(cells));
     let mut text = aligned(&lines, usize::from(!table.has_waves()));
     if table.has_roll_up() {
-        text += &format!("\nApplication  {}\n", render::status(table.status));
+        text += &format!(
+            "\nApplication  {}{}\n",
+            render::status(table.status),
+            table.reservation()
+        );
         text += &block("", &table.summary().join("\n"));
         if table.unconsulted > 0 {
             text += &block("help: ", help.unwrap_or_default());

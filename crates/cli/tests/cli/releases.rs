@@ -208,3 +208,49 @@ fn whatever_judges_names_the_release_and_links_keep_it() {
         );
     }
 }
+
+#[test]
+fn in_an_upgrade_no_patch_stands_in_for_another() {
+    let ran = with_cache(
+        &project(),
+        &[("v3.1.9", "Healthy")],
+        "upgrade 3.1.0 3.1.16 oven.yaml",
+    );
+    ran.expect(
+        2,
+        &[
+            "nothing could be compared",
+            "`healthpad catalog 3.1.0`",
+            "`healthpad catalog 3.1.16`",
+        ],
+    );
+}
+
+#[test]
+fn a_catalogue_of_another_release_than_the_rules_says_so_and_can_enter_the_cache() {
+    let project = project();
+    with_cache(&project, &[("v3.1.9", "Healthy")], "--version");
+    std::fs::rename(
+        project.path(".cache/healthpad/catalogs/argo-cd-v3.1.9.json"),
+        project.path("c.json"),
+    )
+    .unwrap();
+    let ran = project.run("eval hpa.yaml --catalog c.json");
+    assert!(
+        ran.stderr.contains("those of 3.6. Add `--argocd 3.1.9`"),
+        "{ran:?}"
+    );
+    project
+        .run("catalog c.json")
+        .expect(0, &["1 kind of v3.1.9"]);
+    project
+        .run("eval oven.yaml --argocd 3.1")
+        .expect(0, &["Healthy"]);
+}
+
+#[test]
+fn a_total_with_unjudged_resources_says_so_in_its_line() {
+    project()
+        .run("eval hpa.yaml oven.yaml --argocd 3.4")
+        .expect(0, &["Healthy, or worse\n"]);
+}

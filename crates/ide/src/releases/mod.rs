@@ -34,6 +34,11 @@ struct Judge<'a> {
 }
 
 impl Judge<'_> {
+    fn name(self) -> String {
+        self.release
+            .map_or("The other catalogue".into(), |it| it.series().to_string())
+    }
+
     fn outcome(self, resource: &Value, now: i64) -> Outcome {
         let subjects = [Resource::bare(resource)];
         self.check.run(&subjects, Options::at(now)).outcome
@@ -67,8 +72,13 @@ impl Judge<'_> {
             [Some(_), Some((folder, _))] => {
                 Some(format!("The bundled script for `{folder}` differs."))
             }
-            [None, Some((folder, _))] => Some(format!("A script for `{folder}` is bundled.")),
-            [Some((folder, _)), None] => Some(format!("No script for `{folder}` is bundled.")),
+            [None, Some((folder, _))] => {
+                Some(format!("{} bundles a script for `{folder}`.", other.name()))
+            }
+            [Some((folder, _)), None] => Some(format!(
+                "{} bundles no script for `{folder}`.",
+                other.name()
+            )),
             [None, None] => None,
         };
         let rules = || {

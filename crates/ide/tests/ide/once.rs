@@ -213,6 +213,14 @@ fn works_for_the_built_in_checks() {
             "`status.readyReplicas` is 3 and `status.currentRevision` is the same as `status.updateRevision`",
         ),
         (
+            resource(
+                "apps/v1",
+                "DaemonSet",
+                "status: {observedGeneration: 7, desiredNumberScheduled: 5, updatedNumberScheduled: 3, numberAvailable: 4}",
+            ),
+            "`status.updatedNumberScheduled` and `status.numberAvailable` are 5",
+        ),
+        (
             pod("phase: Pending".to_owned()),
             "`status.phase` is `Running` and the Ready condition is True",
         ),
@@ -220,7 +228,7 @@ fn works_for_the_built_in_checks() {
             pod(format!(
                 "phase: Running, conditions: [{{type: Ready, status: 'False'}}], containerStatuses: [{waiting}]"
             )),
-            "the Ready condition is True and `status.containerStatuses[1].state.waiting` is gone",
+            "the Ready condition is True and `status.containerStatuses[1].state.waiting.reason` is no longer `CrashLoopBackOff`",
         ),
         (
             resource("batch/v1", "Job", "status: {active: 1}"),
@@ -246,6 +254,15 @@ fn works_for_the_built_in_checks() {
         said,
         cases.map(|(_, once)| Some(format!("Healthy once {once}.")))
     );
+}
+
+#[test]
+fn a_pause_ends_even_where_the_status_alone_would_do() {
+    let script = r#"
+if obj.status.phase == "Hot" then return { status = "Healthy" } end
+return { status = obj.spec.paused and "Suspended" or "Progressing" }"#;
+    let once = "`spec.paused` is false and `status.phase` is `Hot`";
+    expect(script, "spec: {paused: true}\nstatus: {phase: Cold}", once);
 }
 
 #[test]
