@@ -40,8 +40,9 @@ function suiteOf(cases) {
 function judged(script, cases) {
   const { folder, path } = suiteOf(cases);
   scratch(`${folder}/health.lua`, script);
-  const [suite] = JSON.parse(run("test", path, "--json")).suites;
-  return cases.map((one, index) => ({ ...one, got: suite.cases[index]?.actual?.status ?? "an error" }));
+  const results = run("test", path, "--json").trim().split("\n").map((line) => JSON.parse(line));
+  const statusOf = (index) => results.find(({ inputPath, error }) => inputPath === `${index}.yaml` && !error)?.status;
+  return cases.map((one, index) => ({ ...one, got: statusOf(index) ?? "an error" }));
 }
 
 const isRight = ({ got, expected }) => got === expected;
@@ -56,12 +57,22 @@ function share(name, all, counts, target) {
   return { name: `${name}, ${counted.length} of ${all.length}`, value: (100 * counted.length) / all.length, unit: "%", ...target };
 }
 
+/** Whether lint or what-if has anything to say of a script. Undefined where what-if passes the resource over. */
+function hasFinding(script, resource) {
+  const file = scratch(`drafts/${folders++}/health.lua`, script);
+  const { findings } = JSON.parse(run("what-if", resource, "--script", file, "--json"));
+  return run("lint", file, "--json").includes('"rule"') || (findings && findings.length > 0);
+}
+
 export function fromOneFixture(suites) {
-  const [own, others] = [[], []];
+  const [own, others, flawed] = [[], [], []];
   for (const { cases } of suites) {
     const at = cases.findIndex(({ expected }) => expected === "Healthy");
     if (at < 0) continue;
-    const results = judged(run("new", join(suiteOf([cases[at]]).path, "0.yaml")), cases);
+    const resource = join(suiteOf([cases[at]]).path, "0.yaml");
+    const script = run("new", resource);
+    const results = judged(script, cases);
+    flawed.push(hasFinding(script, resource));
     own.push(...results.splice(at, 1));
     others.push(...results);
   }
@@ -72,11 +83,12 @@ export function fromOneFixture(suites) {
     wrongly("Healthy", 7),
     wrongly("Degraded", 3),
     share("  others right", others, isRight, { least: 60 }),
+    { name: `  drafts with a finding, of ${flawed.filter((one) => one !== undefined).length} searched`, value: flawed.filter(Boolean).length, unit: "", budget: 0 },
   ];
 }
 
 export function fromAllButOne(suites) {
-  const [taught, leftOut, last] = [[], [], []];
+  const [taught, leftOut, last, odds] = [[], [], [], []];
   for (const { cases } of suites.filter(({ cases }) => cases.length >= 4)) {
     const seen = cases.flatMap((_, at) => {
       const results = judged(run("new", "--cases", suiteOf(cases.toSpliced(at, 1)).path), cases);
@@ -85,10 +97,12 @@ export function fromAllButOne(suites) {
     });
     taught.push(seen.find((one) => !isRight(one)) ?? seen[0]);
     last.push(leftOut.at(-1));
+    odds.push(leftOut.slice(-cases.length).filter(isRight).length / cases.length);
   }
   return [
     share("From all cases but one: passes those", taught, isRight, { least: 95 }),
     share("  the one left out is right, each in turn", leftOut, isRight, { least: 70 }),
+    { name: "  the same, with equal weight for each suite", value: (100 * odds.reduce((a, b) => a + b)) / odds.length, unit: "%", least: 70 },
     share("  the same for each suite's last case", last, isRight, { least: 70 }),
   ];
 }

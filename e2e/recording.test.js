@@ -9,6 +9,8 @@ const WIDGET = await readFile("examples/example.com/Widget/health.lua", "utf8");
 const ALWAYS = 'return { status = "Healthy" }';
 
 const panel = (page) => page.getByRole("region", { name: "Recording", exact: true });
+const guesses = (page) => page.getByRole("list", { name: "Guesses" });
+const mark = (page) => panel(page).getByRole("combobox", { name: "Should be" });
 const step = (page, number) => panel(page).getByRole("button", { name: new RegExp(`^Step ${number}:`) });
 const labels = (page) => page.getByRole("list", { name: "Timeline" }).getByRole("button").evaluateAll((all) => all.map((one) => one.ariaLabel));
 
@@ -34,10 +36,12 @@ test("a pasted recording leads to a finding, a draft, cases and a link", async (
   await button(findings, "Step 2").click();
   await expectVerdict(page, "Degraded", "0 of 3 replicas are serving");
 
-  await panel(page).getByLabel("Should be", { exact: true }).selectOption("Degraded");
+  await mark(page).selectOption("Degraded");
   await button(page, "Draft").click();
   const drafted = ["Progressing", "Degraded, transient-failure, should be Degraded", "Progressing", "Healthy", "Progressing", "Progressing", "Healthy"];
   await expectSteps(page, ...drafted);
+  await expectText(guesses(page), /seems to have settled at steps 4 and 7/);
+  await expectAccessible(page);
 
   await button(page, "Make cases").click();
   await expectText(page.getByTestId("tally"), "7 pass");
@@ -74,13 +78,13 @@ test("each object has its timeline, and a mark outlasts a reload", async (t) => 
   await expectSteps(page, "Progressing", "Degraded");
   await panel(page).getByLabel("Object").selectOption("example.com/Widget shop/twin");
   await expectSteps(page, "Degraded");
-  await panel(page).getByLabel("Should be", { exact: true }).selectOption("Progressing");
+  await mark(page).selectOption("Progressing");
   await expectSteps(page, "Degraded, should be Progressing");
   await page.reload();
   await expectSteps(page, "Degraded, should be Progressing");
   await panel(page).getByLabel("Object").selectOption("example.com/Widget shop/demo");
   await expectSteps(page, "Progressing", "Degraded");
-  assert.equal(await panel(page).getByLabel("Should be", { exact: true }).inputValue(), "not marked");
+  assert.equal(await mark(page).inputValue(), "not marked");
 });
 
 test("a dump splits into cases, which Undo takes back, and kstatus gives a second opinion", async (t) => {
@@ -92,4 +96,15 @@ test("a dump splits into cases, which Undo takes back, and kstatus gives a secon
   await expectText(await openTab(page, "Findings"), /second-opinion/);
   await button(page, "Undo split").click();
   await expectCases(page, "resource: Not tested, not recorded");
+});
+
+test("a draft passes the cases, and its guesses go when it does", async (t) => {
+  const page = await open(t);
+  await expectText(page.getByTestId("tally"), /pass/);
+  await paste(page, "Script", ALWAYS);
+  await button(page, "Draft").click();
+  await expectText(guesses(page), /Going by the names/);
+  assert.doesNotMatch(await guesses(page).innerText(), /The draft fails/);
+  await paste(page, "Script", ALWAYS);
+  await guesses(page).waitFor({ state: "detached" });
 });

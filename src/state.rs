@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::rc::Rc;
 
 use healthpad_ide::paste::{BundledCheck, Effect, Event, Memory};
-use healthpad_ide::{CaseId, Provenance, Question, Report, Shown, SystemInfo, Workspace};
+use healthpad_ide::{CaseId, Drafted, Provenance, Question, Report, Shown, SystemInfo, Workspace};
 use yew::prelude::*;
 
 use crate::catalogs::{Catalogs, release_of};
@@ -49,6 +49,8 @@ pub struct State {
     pub catalogs: Catalogs,
     /// The case last picked, which tells apart those that share a file.
     pub case: Option<CaseId>,
+    /// The latest draft in this workspace.
+    pub draft: Option<Rc<Drafted>>,
 }
 
 pub struct Successor {
@@ -105,6 +107,7 @@ pub enum Action {
     SetClock(Option<i64>),
     SetFragment(Option<Rc<str>>),
     ShowTab(Option<&'static str>),
+    ShowGuesses(Rc<Drafted>),
     /// Use the functions of `catalogs`.
     Catalogs(Box<dyn FnOnce(&mut Catalogs)>),
     /// The answer to a key is late, so the panes render without it.
@@ -322,6 +325,7 @@ impl State {
                 *self.change() = workspace;
                 self.edited = edited;
                 self.opened += 1;
+                self.draft = None;
                 self.notice = None;
             }
             Action::Paste(event) => return self.paste(event),
@@ -353,6 +357,7 @@ impl State {
                 self.fragment = fragment;
             }
             Action::ShowTab(tab) => self.tab = tab,
+            Action::ShowGuesses(draft) => self.draft = Some(draft),
             Action::Catalogs(change) => change(&mut self.catalogs),
             Action::AnswerIsLate => {}
             Action::RunIsSlow => self.slow = true,

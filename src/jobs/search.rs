@@ -3,7 +3,7 @@
 
 use healthpad_ide::compare::Comparison;
 use healthpad_ide::what_if::WhatIf;
-use healthpad_ide::{Ide, Question, Workspace};
+use healthpad_ide::{Drafted, Ide, Question, Workspace};
 use serde::{Deserialize, Serialize};
 
 use crate::{Job, worker_for};
@@ -79,11 +79,9 @@ impl Job for LookAhead {
 pub struct Draft(pub Workspace);
 
 impl Job for Draft {
-    type Answer = Result<String, String>;
+    type Answer = Result<Drafted, String>;
 
     fn run(self, ide: Ide) -> Self::Answer {
-        ide.draft(&self.0)
-            .map(|it| it.script)
-            .map_err(|error| error.to_string())
+        ide.draft(&self.0).map_err(|error| error.to_string())
     }
 }

@@ -48,6 +48,7 @@ pub fn ScriptPane() -> Html {
         <FilePane {title} {about} {file} lead={html! { <SystemSwitch /> }} {tools}>
             { super::catalog::script_note(&state, &store) }
             { for [content] }
+            if system.runs_lua() { <super::starter::Guesses /> }
         </FilePane>
     }
 }

@@ -2,21 +2,43 @@ use healthpad_ide::Workspace;
 use jobs::search::Draft;
 use yew::prelude::*;
 
+use super::text::prose;
 use crate::icon;
 use crate::scheduler::call;
 use crate::state::{Action, Notice};
 use crate::store::{AppState, Store, use_app_state, use_store};
 
-/// Replaces the script with a draft for the resource on show.
+/// Replaces the script with a draft from all that the workspace has for the kind on show.
 #[component]
 pub fn StarterButton() -> Html {
     let state = use_app_state();
     let store = use_store();
     let onclick = move |_| yew::platform::spawn_local(draft(state.clone(), store.clone()));
     html! {
-        <button class="button small" title="Draft a script for this resource or CRD" {onclick}>
+        <button class="button small" title="Draft a script from the resources, cases, recording and CRD" {onclick}>
             { icon::draw(icon::PENCIL) }<span class="wide-only">{ "Draft" }</span>
         </button>
+    }
+}
+
+/// They stay while the user works on the script, and go with the comment at its top.
+#[component]
+pub fn Guesses() -> Html {
+    let state = use_app_state();
+    let script = state.workspace.text(Workspace::SCRIPT);
+    let draft = state.draft.as_ref();
+    let draft = draft.filter(|it| it.script.lines().next() == script.lines().next());
+    html! {
+        if let Some(draft) = draft.filter(|it| !it.guesses.is_empty()) {
+            <details class="guesses" open=true>
+                <summary>{ "What the draft guessed " }<span class="count">{ draft.guesses.len() }</span></summary>
+                <ul aria-label="Guesses">
+                    for (at, guess) in draft.guesses.iter().enumerate() {
+                        <li class={(at < draft.shortfalls).then_some("shortfall")}>{ prose(guess) }</li>
+                    }
+                </ul>
+            </details>
+        }
     }
 }
 
@@ -37,12 +59,14 @@ async fn draft(state: AppState, store: Store) {
         {
             "No draft was made, because the script changed in the meantime.".into()
         }
-        Ok(Ok(script)) => {
+        Ok(Ok(draft)) => {
             let undo = "Drafted a script. Undo in the editor brings the earlier one back.";
             store.dispatch(match earlier.is_empty() {
                 true => Action::Dismiss,
                 false => Action::Notify(Notice::Done(undo.into())),
             });
+            let script = draft.script.clone();
+            store.dispatch(Action::ShowGuesses(draft.into()));
             return store.dispatch(Action::change(|workspace| {
                 workspace.set_file(Workspace::SCRIPT, script)
             }));

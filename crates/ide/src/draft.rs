@@ -23,6 +23,8 @@ pub struct Drafted {
     pub script: String,
     /// Sentences on where it falls short, what it guessed, and what it left out.
     pub guesses: Vec<String>,
+    /// So many of them, from the first, say where it falls short.
+    pub shortfalls: usize,
 }
 
 /// A file, and what the user has said of it.
@@ -280,7 +282,7 @@ impl<'a> Evidence<'a> {
             }
         }
         let draft = draft::draft(&subject.kind, examples, schema.as_ref());
-        let mut guesses = draft.shortfalls;
+        let (shortfalls, mut guesses) = (draft.shortfalls.len(), draft.shortfalls);
         guesses.extend(self.notes.iter().cloned());
         if left_out > 0 {
             let (count, kinds) = (counted(left_out, "resource"), names(&others));
@@ -293,6 +295,7 @@ impl<'a> Evidence<'a> {
         Drafted {
             script: draft.script,
             guesses,
+            shortfalls,
         }
     }
 }

@@ -26,7 +26,10 @@ pub struct Clue {
 impl Clue {
     /// How far-fetched it is as the cause of a status.
     pub fn cost(&self, status: Status) -> u32 {
+        // What is lacking is also lacking in a new resource, which has neither failed nor paused.
+        let is_lack = !self.test.answer && !matches!(self.test.question, Question::Equals(..));
         match (self.suggests, status) {
+            _ if is_lack && status != Status::Progressing => self.cost * 2 + 10,
             (Some(Meaning::Failed), Status::Degraded)
             | (Some(Meaning::Paused), Status::Suspended) => self.cost / 2,
             (Some(Meaning::UnderWay), Status::Progressing) => self.cost * 2 / 3,
@@ -141,11 +144,12 @@ impl Clues<'_> {
             );
         } else if among(field.parent().name(), "annotations labels") {
             let said = sense(field.name());
+            let is_pause = |text| sense(text) == Some(Meaning::Paused);
             if matches!(said, Some(Meaning::Paused)) {
                 for value in known.seen.iter().filter(|value| is_word(value, false)) {
                     self.add(Test::is(field, value.clone()), 50, said);
                 }
-            } else if said.is_some() || is_phase(field.name()) {
+            } else if said.is_some() || is_phase(field.name()) || known.texts().any(is_pause) {
                 self.words(known, 60);
             }
         }

@@ -14,6 +14,8 @@ use super::words::{is_phase, sense};
 
 /// So many names are listed in a sentence.
 const MOST_NAMED: usize = 6;
+/// The script has the rest.
+const MOST_CHOICES: usize = 5;
 
 pub fn of(plan: &Plan, survey: &Survey, cases: &[(Subject, Status)]) -> Vec<String> {
     if survey.has_no_status() && plan.rules.iter().all(|rule| !rule.is_learnt) {
@@ -70,6 +72,18 @@ pub fn of(plan: &Plan, survey: &Survey, cases: &[(Subject, Status)]) -> Vec<Stri
             "Nothing given has an `{OBSERVED_GENERATION}`. Without one, the old status counts \
              for a moment after each change of the spec."
         ));
+    }
+    let is_ignored = |known: &Known| match known.field.condition_type() {
+        Some(_) => !plan.skips_old,
+        None => known.field.depth() == 2 && !plan.rules.iter().any(is_asked),
+    };
+    if survey
+        .fields()
+        .any(|it| is_dated(it) && it.is_seen && is_ignored(it))
+    {
+        guesses.push(
+            "To fit the cases, it believes a status that was written for an earlier spec.".into(),
+        );
     }
     guesses
 }
@@ -146,7 +160,7 @@ fn clause(block: &Block) -> String {
         let (subject, is) = (subject(field), pick("is", "is not"));
         match question {
             Question::Among(values) => format!("{subject} {is} {}", choices(values)),
-            Question::Filled(Kind::Number) => format!("{subject} {is} above 0"),
+            Question::Filled(Kind::Number) => format!("{subject} {} 0", pick("is not", "is")),
             Question::Filled(Kind::Flag) => format!("{subject} {is} true"),
             Question::Filled(Kind::Mixed) => format!("{subject} is {}", pick("there", "absent")),
             Question::Filled(_) => format!("{subject} {} empty", pick("is not", "is")),
@@ -166,7 +180,9 @@ fn choices<'a>(values: impl IntoIterator<Item = &'a Value>) -> String {
 fn alternatives(words: Vec<String>) -> String {
     match &words[..] {
         [] | [_] => words.concat(),
-        _ if words.len() > MOST_NAMED => format!("{} or the like", words[..3].join(", ")),
+        _ if words.len() > MOST_CHOICES => {
+            format!("{} or {} others", words[..3].join(", "), words.len() - 3)
+        }
         [others @ .., last] => format!("{} or {last}", others.join(", ")),
     }
 }

@@ -21,8 +21,8 @@ pub fn natural(survey: &Survey, tests: &[Test], status: Status) -> Message {
     let is_waiting = status == Status::Progressing;
     let text = match (field.condition_type(), question) {
         (_, Question::Old) => format!("{WAITING} to see the latest spec"),
-        (_, Question::Below(other) | Question::Equals(other, _)) if is_waiting => {
-            return Message::text(format!("Waiting for {field} to reach {other}"));
+        (_, Question::Below(_) | Question::Equals(..)) if is_waiting => {
+            return Message::text(format!("Waiting for {}", field.name()));
         }
         _ if field.is_within("spec") && status == Status::Suspended => "Paused by its spec".into(),
         (Some(name), Question::Among(values)) if *answer && values[0] == "True" => name.into(),

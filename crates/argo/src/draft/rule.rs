@@ -157,7 +157,7 @@ fn is_filled(value: &Value, kind: Kind) -> bool {
         Value::Null | Value::Bool(false) => false,
         _ if kind == Kind::Mixed => true,
         Value::Bool(true) => true,
-        Value::Number(number) => number.as_f64() > Some(0.0),
+        Value::Number(number) => number.as_f64() != Some(0.0),
         Value::String(text) => !text.is_empty(),
         Value::Array(items) => !items.is_empty(),
         Value::Object(fields) => fields.values().any(|field| !field.is_null()),

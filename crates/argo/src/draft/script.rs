@@ -215,7 +215,7 @@ impl Writer {
             },
             Question::Filled(Kind::Flag | Kind::Mixed) => format!("{not}{value}"),
             Question::Filled(Kind::Text) => format!("({value} or \"\") {} \"\"", pick("~=", "==")),
-            Question::Filled(Kind::Number) => format!("({value} or 0) {} 0", pick(">", "<=")),
+            Question::Filled(Kind::Number) => format!("({value} or 0) {} 0", pick("~=", "==")),
             Question::Filled(Kind::List) => format!("#({value} or {{}}) {} 0", pick(">", "==")),
             Question::Filled(_) if field.depth() == 1 => format!("{not}next({value})"),
             Question::Filled(Kind::Object | Kind::Map) => format!("{not}next({value} or {{}})"),

@@ -11,7 +11,7 @@ const FAILED: &str = "blocked canceled cancelled conflict conflicted failures fa
 const PASSING: &str = "backoff lost missing retry retrying unreachable";
 const NOT_DONE: &str = "down inactive incomplete init initial offline out outdated partial \
     requested submitted unavailable unbound unknown unready wait warning";
-const PAUSED: &str = "hibernation pause sleeping suspend";
+const PAUSED: &str = "hibernating hibernation pause sleeping suspend";
 const DONE: &str = "admitted allowed approved configured created initialized issued launched \
     normal pass passed registered released resolved serving successfully synchronized up";
 
@@ -78,7 +78,10 @@ pub fn is_final_failure(name: &str) -> bool {
 
 /// How the same controller would say that it failed: `ApplyFailed` for `ApplySucceeded`.
 pub fn opposite(name: &str) -> Option<String> {
-    const PAIRS: [(&str, &str); 9] = [
+    const PAIRS: [(&str, &str); 12] = [
+        ("Creating", "CreateFailed"),
+        ("Updating", "UpdateFailed"),
+        ("Upgrading", "UpgradeFailed"),
         ("Succeeded", "Failed"),
         ("Successful", "Failed"),
         ("Success", "Error"),
@@ -98,8 +101,11 @@ pub fn opposite(name: &str) -> Option<String> {
     })
 }
 
-/// A word in the letter case of another.
+/// A word in the letter case of another, and with its prefix if that is one such as `STATE_`.
 pub fn spelt_like(model: &str, word: &str) -> String {
+    if let Some((prefix, rest)) = model.split_once('_').filter(|it| is_phase(it.0)) {
+        return format!("{prefix}_{}", spelt_like(rest, word));
+    }
     match (model == model.to_lowercase(), model == model.to_uppercase()) {
         (true, false) => word.to_lowercase(),
         (false, true) => word.to_uppercase(),

@@ -183,7 +183,9 @@ fn changes(object: &Object, at: usize) -> Vec<String> {
     if step.sighting.is_new {
         return vec!["The object was made again.".into()];
     }
-    let all = differences(before.value, step.value);
+    let mut all = differences(before.value, step.value);
+    // A time changes with all else, and says least.
+    all.sort_by_key(|change| change.field.ends_with("Time"));
     let code = |text: &str| format!("`{}`", text.replace('`', "'"));
     let listed = all.iter().take(MOST_LISTED).map(|change| {
         let field = code(&change.field);

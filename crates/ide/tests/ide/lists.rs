@@ -117,13 +117,13 @@ fn compare_takes_every_one_and_names_the_one_that_changes() {
 }
 
 #[test]
-fn a_draft_is_for_the_chosen_one() {
-    let rests = ["status: {phase: Ready}", "status: {operational: true}"];
+fn a_draft_is_for_the_kind_of_the_chosen_one() {
+    let grill = oven("status: {operational: true}").replace("Oven", "Grill");
+    let texts = [oven("status: {phase: Ready}"), grill];
+    let draft = |workspace: &Workspace| ide().draft(workspace).unwrap().script;
     assert_eq!(
-        for_each(&second_of("", rests), |workspace| ide()
-            .draft(workspace)
-            .unwrap()),
-        rests.map(|rest| ide().draft(&workspace("", &oven(rest))).unwrap())
+        for_each(&workspace("", &texts.join("---\n")), draft),
+        texts.map(|text| draft(&workspace("", &text)))
     );
 }
 

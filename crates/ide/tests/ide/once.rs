@@ -303,7 +303,7 @@ manifestConfigs:
         if let Some(file) = system(id).check_file() {
             workspace.set_file(file, check.as_str());
         }
-        workspace.add_case("a", &resource("a.io/v1", "A", rest));
+        workspace.add_case("a", resource("a.io/v1", "A", rest));
         sentence(&workspace).unwrap_or_default()
     });
     assert_eq!(said, cases.map(|(.., once)| once));

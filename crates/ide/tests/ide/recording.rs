@@ -352,19 +352,14 @@ fn stored_marks_keep_their_steps_and_so_does_a_trimmed_link() {
     let mut workspace = workspace(WIDGET, ROLLOUT);
     workspace.set_file(
         Workspace::MARKS,
-        "healthpad marks 1\nFINGERPRINT Suspended\n",
+        "healthpad marks 1\nd815bef7d63b0524 Suspended\n",
     );
     let marked = |workspace: &Workspace| {
         let (marks, steps) = (workspace.marks(), ide().replayed(&ask(workspace)).steps);
         let is_marked = |it: u64| marks.contains(&(it, Status::Suspended));
         steps.iter().position(|step| is_marked(step.fingerprint))
     };
-    assert_eq!(
-        marked(&workspace),
-        Some(5),
-        "{:x}",
-        replayed(WIDGET, ROLLOUT).steps[5].fingerprint
-    );
+    assert_eq!(marked(&workspace), Some(5));
 
     let trimmed = ide().trim(&ask(&workspace)).unwrap();
     let text = trimmed.text("testdata/mine.yaml");

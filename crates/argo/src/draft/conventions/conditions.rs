@@ -14,7 +14,7 @@ const RULINGS: &str = "Accepted Admitted Approved ResolvedRefs Succeeded Valid";
 /// A summary such as `Ready` says nothing of these.
 const INDEPENDENT: &str = "Available Healthy Installed Programmed Reconciled Synced UpToDate";
 const BUSY: &str = "Creating Pending Progressing Provisioning Reconciling Updating Upgrading";
-const USUAL_FAILURES: [&str; 4] = ["Stalled", "Degraded", "Failed", "Error"];
+const USUAL_FAILURES: [&str; 5] = ["Stalled", "Degraded", "Failed", "Error", "Invalid"];
 const USUAL_REASONS: [&str; 6] = [
     "Failed",
     "Error",
@@ -129,7 +129,11 @@ impl Conventions<'_> {
         let is_summary = best < SUMMARY_CONDITIONS.len();
         let is_vague = best > SUMMARY_CONDITIONS.len() + 1;
         // Without a Healthy resource, a step on the way is not to be taken for the end.
-        let is_trusted = !is_vague || !has_phase && self.knows_health();
+        let is_end = good
+            .first()
+            .is_some_and(|name| among(name, INDEPENDENT) || name.ends_with("UpToDate"));
+        let is_told = self.knows_health() || is_end && !self.waiting.is_empty();
+        let is_trusted = !is_vague || !has_phase && is_told;
         let (mut required, mut watched) = (Vec::new(), Vec::new());
         for name in good {
             let is_independent = among(name, RULINGS) || among(name, INDEPENDENT);
@@ -205,8 +209,15 @@ impl Conventions<'_> {
             .filter(|it| is_final_failure(it))
             .cloned()
             .collect();
+        // A controller that has shown how it words a failure needs no such guess.
+        let is_guessed = failures.is_empty() && fields.iter().all(|it| it.each().is_empty());
         failures.extend(seen.clone().filter_map(|reason| opposite(reason)));
-        failures.extend(USUAL_REASONS.map(String::from));
+        failures.extend(
+            USUAL_REASONS
+                .map(String::from)
+                .into_iter()
+                .filter(|_| is_guessed),
+        );
         let is_passing = |reason: &String| {
             let tests = fields.iter().map(|field| Test::is(field, reason.as_str()));
             let mut tests = tests;
@@ -227,6 +238,7 @@ impl Conventions<'_> {
                 );
             }
             for reason in self.texts_of(field) {
+                let reason = reason.replace("ReconcileSuccess", "ReconcilePaused");
                 if sense(&reason) == Some(Meaning::Paused) && !reason.contains(' ') {
                     self.offer(Rank::Paused, Trust::Firm, vec![Test::is(field, reason)]);
                 }
@@ -236,7 +248,12 @@ impl Conventions<'_> {
 
     /// The conditions for which True is not good.
     fn abnormal(&mut self, holder: &Field, types: &[String]) {
-        let usual = USUAL_FAILURES.into_iter().chain(["Paused", "Reconciling"]);
+        let outcomes = types.iter().filter(|name| ends_in(name, "succeeded"));
+        let opposites: Vec<_> = outcomes.filter_map(|name| opposite(name)).take(1).collect();
+        let usual = USUAL_FAILURES
+            .into_iter()
+            .chain(opposites.iter().map(String::as_str));
+        let usual = usual.chain(["Paused", "Reconciling"]);
         let usual = usual.chain(self.knows_health().then_some("Progressing"));
         let unseen = usual.filter(|name| !types.iter().any(|seen| seen == name));
         let unseen: Vec<_> = unseen.filter(|name| self.may_occur(holder, name)).collect();

@@ -27,7 +27,9 @@ impl Conventions<'_> {
         });
         let [ready, replicas] = ["readyReplicas", "replicas"].map(|it| Field::of(&["status", it]));
         let is_starting = trust == Trust::Firm
-            && tests.iter().all(|test| has(test.field.name(), "updated"))
+            && !tests
+                .iter()
+                .any(|it| has(it.field.name(), "available healthy ready"))
             && self.survey.may_have(&ready, Kind::Number)
             && self.survey.kind(&replicas) == Some(Kind::Number);
         if is_starting {

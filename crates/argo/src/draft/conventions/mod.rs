@@ -146,7 +146,7 @@ impl<'a> Conventions<'a> {
     fn status_fields(&self, depth: usize) -> impl Iterator<Item = &'a Known> + use<'a> {
         self.survey.fields().filter(move |Known { field, .. }| {
             let is_condition =
-                field.condition_type().is_some() || field.to_string().contains(".conditions");
+                field.condition_type().is_some() || field.to_string().contains(".conditions[");
             field.is_within("status") && (2..=depth).contains(&field.depth()) && !is_condition
         })
     }
@@ -156,6 +156,11 @@ impl<'a> Conventions<'a> {
         let flags = PAUSE_FLAGS.map(|name| Field::of(&["spec", name]));
         let is_known = |flag: &&Field| self.survey.kind(flag) == Some(Kind::Flag);
         let mut chosen: Vec<_> = flags.iter().filter(is_known).collect();
+        // Such as that of an update strategy.
+        let nested = self.survey.fields().map(|known| &known.field).filter(|it| {
+            it.is_within("spec") && it.depth() > 2 && it.each().is_empty() && it.name() == "paused"
+        });
+        chosen.extend(nested.filter(is_known).take(1));
         if chosen.is_empty() {
             let is_possible = |flag: &&Field| self.survey.may_have(flag, Kind::Flag);
             chosen.extend(flags[..2].iter().filter(is_possible));
@@ -193,6 +198,9 @@ impl<'a> Conventions<'a> {
                 Some(Meaning::Done) if sums_up || trust == Trust::Firm => {
                     self.demand(trust, is_on.negated());
                 }
+                Some(Meaning::Done) if self.knows_health() => {
+                    self.offer(Rank::NotReady, trust, vec![Test::is(field, false)]);
+                }
                 _ => {}
             }
         }
@@ -216,7 +224,8 @@ impl<'a> Conventions<'a> {
 
     /// Something has to keep a new resource from being Healthy.
     fn last_resort(&mut self) {
-        let new = serde_json::json!({});
+        // With no replicas wanted, no counter falls short.
+        let new = serde_json::json!({ "spec": { "replicas": 0 } });
         let waits = |rules: &[Rule]| {
             let subject = Subject {
                 resource: &new,

@@ -7,14 +7,16 @@ use super::{Conventions, Trust};
 use crate::draft::field::Field;
 use crate::draft::rule::{Question, Rank, Test};
 use crate::draft::survey::{Kind, Known};
-use crate::draft::words::{among, has, is_phase, opposite, sense, spelt_like};
+use crate::draft::words::{among, ends_in, has, is_phase, opposite, sense, spelt_like};
 
-const USUAL_DONE: [&str; 8] = [
+const USUAL_DONE: [&str; 10] = [
     "Ready",
     "Running",
     "Active",
     "Available",
     "Healthy",
+    "Operational",
+    "Success",
     "Succeeded",
     "Successful",
     "Completed",
@@ -29,9 +31,10 @@ impl<'a> Conventions<'a> {
         let mut chosen: Vec<_> = self.main_phases().collect();
         let is_alone = chosen.is_empty() && !self.has_signal;
         let mut others: Vec<_> = self.status_fields(4).filter(|it| is_word(it)).collect();
-        others.retain(|Known { field, .. }| {
-            let is_main = chosen.iter().any(|main| main.field == *field);
-            !is_main && (is_alone || among(field.parent().name(), "health sync"))
+        let main = chosen.first().copied();
+        others.retain(|known| {
+            let is_main = chosen.iter().any(|main| main.field == known.field);
+            !is_main && (is_alone || speaks_for_all(known) || self.stands_in(known, main))
         });
         let is_telling = |known: &&Known| known.texts().any(|text| sense(text).is_some());
         if others.iter().any(is_telling) {
@@ -55,6 +58,14 @@ impl<'a> Conventions<'a> {
         self.status_fields(2).filter(is_main)
     }
 
+    /// Whether a Healthy resource has it in the place of the main one, as after a change of the API.
+    fn stands_in(&self, other: &Known, main: Option<&Known>) -> bool {
+        let is_there =
+            |known: &Known, subject| Test::filled(&known.field, Kind::Mixed).holds(subject);
+        let mut healthy = self.healthy.iter();
+        main.is_some_and(|main| healthy.any(|&it| is_there(other, it) && !is_there(main, it)))
+    }
+
     fn phase(&mut self, known: &Known) {
         let field = &known.field;
         let model = known.texts().next().unwrap_or("Ready");
@@ -72,10 +83,12 @@ impl<'a> Conventions<'a> {
             }
             words
         };
+        let is_aside = self.has_signal && !self.main_phases().any(|main| main.field == *field);
         let is_colour = has(model, "green yellow red");
         let [done, failed, paused]: [&[&str]; 3] = match is_colour {
             true => [&["Green"], &["Red"], &[]],
             false if has(model, "true false") => [&["True"], &[], &[]],
+            false if is_aside => [&USUAL_DONE, &USUAL_FAILED[..2], &[]],
             false => [&USUAL_DONE, &USUAL_FAILED, &USUAL_PAUSED],
         };
         for word in meaning(Meaning::Paused, paused) {
@@ -105,10 +118,12 @@ impl<'a> Conventions<'a> {
         }
         let is_waited_on = |word: &Value| {
             let test = Test::is(field, word.clone());
-            self.waiting.iter().any(|&subject| test.holds(subject))
+            // `Running` may be a word for work under way, but `Ready` is none.
+            let is_plain = word.as_str().is_some_and(|it| ends_in(it, "healthy ready"));
+            !is_plain && self.waiting.iter().any(|&subject| test.holds(subject))
         };
         for word in more.into_iter().map(Value::from) {
-            if !good.contains(&word) && (good.is_empty() || !is_waited_on(&word)) {
+            if !good.contains(&word) && !is_waited_on(&word) {
                 good.push(word);
             }
         }
@@ -131,12 +146,22 @@ impl<'a> Conventions<'a> {
     }
 }
 
+/// Whether a word that is not the main sign of health still says something of the whole resource.
+fn speaks_for_all(known: &Known) -> bool {
+    let (field, holder) = (&known.field, known.field.parent());
+    let is_overall =
+        field.depth() == 2 || has(holder.name(), "operation") || field.name() == "health";
+    let has_good_value = known.texts().any(|it| sense(it) == Some(Meaning::Done));
+    among(holder.name(), "health sync") || is_overall && known.is_seen && has_good_value
+}
+
 fn is_word(known: &Known) -> bool {
     let is_code = matches!(known.kind, Kind::Number | Kind::Mixed)
         && among(known.field.name(), "phase state")
         && !known.seen.is_empty();
     let is_sentence = |text: &str| text.len() > 48 || text.contains(['\n', ':', '/']);
-    is_phase(known.field.name())
+    let is_health = known.texts().any(|it| it.eq_ignore_ascii_case("healthy"));
+    (is_phase(known.field.name()) || is_health && known.field.depth() == 2)
         && (known.kind == Kind::Text || is_code)
         && !known.texts().any(is_sentence)
 }
