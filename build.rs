@@ -18,6 +18,10 @@ fn main() {
     if env::var("CARGO_CFG_TARGET_ARCH").as_deref() == Ok("wasm32") {
         // The Lua parser recurses, and the default of 1 MiB ends before the nesting limit does.
         println!("cargo::rustc-link-arg-bins=-zstack-size={}", 8 << 20);
+        if env::var("PROFILE").as_deref() == Ok("release") {
+            // These tell scripts/split.js what refers to what.
+            println!("cargo::rustc-link-arg-bin=page=--emit-relocs");
+        }
     }
 
     println!("cargo::rerun-if-changed=examples");

@@ -15,7 +15,7 @@ export default async function download({ open }) {
   }));
   const value = parts.reduce((sum, part) => sum + part.value, 0);
   return [
-    { name: "Download to the first verdict, gzipped", value, unit: "kB", budget: 900 },
+    { name: "Download to the first verdict, gzipped", value, unit: "kB", budget: 750 },
     ...parts.filter((part) => part.value > 3),
     { name: "Time to the first verdict, from a local server", value: time, unit: "ms" },
   ];

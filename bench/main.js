@@ -2,6 +2,7 @@
 // Such a file exports a function from `{ open }` to rows of `{ name, value, unit, budget?, least? }`.
 import { readdir } from "node:fs/promises";
 import { cpus } from "node:os";
+import { whole } from "../e2e/support/page.js";
 import { AS_BUILT, launch, serve } from "../e2e/support/site.js";
 
 const filters = process.argv.slice(2);
@@ -15,6 +16,7 @@ async function open({ url = site.url, fragment = "", prepare } = {}) {
   await prepare?.(page);
   await page.goto(url + fragment);
   await page.getByTestId("status").filter({ hasNotText: "Starting…" }).waitFor();
+  await whole(page);
   return page;
 }
 

@@ -7,6 +7,8 @@ import lzma from "lzma-native";
 const now = Date.parse("2026-01-15T12:00:00Z") / 1000;
 const cases = process.argv.slice(2).flatMap((file) => readFileSync(file, "utf8").trim().split("\n").map(JSON.parse));
 
+const binaryOf = (worker) => (worker === "verdict" ? "page" : worker);
+
 /** The worker, the job and the request with which the page would run a case. */
 function jobFor({ command, script, config, check, resource, openLibs = false, params = {} }) {
   const setUp = (files, settings = {}) => {
@@ -32,13 +34,13 @@ function jobFor({ command, script, config, check, resource, openLibs = false, pa
 
 /** Runs a worker's own script, with as much of a worker's surroundings as it uses. */
 async function answersOfWasm(worker, jobs) {
-  const file = (type) => `dist/${readdirSync("dist").find((name) => name.startsWith(`${worker}-`) && name.includes(type))}`;
+  const file = (stem, type) => `dist/${readdirSync("dist").find((name) => name.startsWith(`${stem}-`) && name.includes(type))}`;
   let listener, reply;
   globalThis.addEventListener = (_, handler) => (listener = handler);
   globalThis.postMessage = (message) => reply(message);
-  await import(`../${file(".js")}`);
+  await import(`../${file(worker, ".js")}`);
   const send = (data) => new Promise((resolve) => ((reply = resolve), listener({ data })));
-  await send(await WebAssembly.compile(await lzma.decompress(readFileSync(file(".wasm.xz")))));
+  await send(await WebAssembly.compile(await lzma.decompress(readFileSync(file(binaryOf(worker), ".wasm.xz")))));
   const answers = [];
   for (const job of jobs) answers.push((await send(job))[1]);
   return answers;
@@ -47,7 +49,7 @@ async function answersOfWasm(worker, jobs) {
 /** The bytes of each request, and those of its answer. */
 function exchangesOfNative(worker, jobs) {
   const input = jobs.map(([, job, request]) => `${job} ${JSON.stringify(request)}\n`).join("");
-  const lines = execFileSync(`target/debug/${worker}`, { input, encoding: "utf8", maxBuffer: 1 << 30 }).split("\n");
+  const lines = execFileSync(`target/debug/${binaryOf(worker)}`, { input, encoding: "utf8", maxBuffer: 1 << 30 }).split("\n");
   return lines.filter(Boolean).map((line) => JSON.parse(line).map((bytes) => Buffer.from(bytes)));
 }
 

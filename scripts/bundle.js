@@ -3,13 +3,14 @@
 // one release can never meet a file from another.
 import { createHash } from "node:crypto";
 import { mkdir, readFile, readdir, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { build } from "esbuild";
 import lzma from "lzma-native";
 import { hostedFiles } from "./hosted.js";
 import { notices } from "./notices.js";
 import { serviceWorkerFor } from "./service-worker.js";
+import { split } from "./split.js";
 
 const staged = String(process.env.TRUNK_STAGING_DIR);
 const isRelease = process.env.TRUNK_PROFILE === "release";
@@ -36,45 +37,96 @@ function add(name, content) {
 }
 
 /** @param {string} name */
-async function addWasm(name) {
-  const wasm = await readFile(join(staged, `${name}_bg.wasm`));
+const wasmOf = (name) => readFile(join(staged, `${name}_bg.wasm`));
+
+/**
+ * @param {string} name
+ * @param {Uint8Array} wasm
+ */
+async function addWasm(name, wasm) {
   if (!isRelease) return add(`${name}.wasm`, wasm);
   return add(`${name}.wasm.xz`, await buffer(lzma.createStream("streamEncoder", XZ).end(wasm)));
 }
 
+/** The names of the page's two halves. An unoptimised page stays whole. */
+async function addPageWasm() {
+  const whole = await wasmOf("page");
+  if (!isRelease) return [await addWasm("page", whole), null];
+  const linked = await readFile(join(process.env.CARGO_TARGET_DIR ?? "target", "wasm32-unknown-unknown/wasm/page.wasm"));
+  const { first, rest } = await split(linked, whole);
+  return Promise.all([addWasm("page", first), rest ? addWasm("rest", rest) : null]);
+}
+
 /**
+ * Adds a bundle, and gives its name and those of the files that it needs at once. Each `import()` is a file apart.
+ * @param {string} name
  * @param {string} entry
- * @param {{ alias?: Record<string, string>, constants?: Record<string, unknown> }} [options]
+ * @param {import("esbuild").BuildOptions} [options]
  */
-async function bundle(entry, { alias = {}, constants = {} } = {}) {
-  const { outputFiles } = await build({
-    entryPoints: [entry],
-    alias: { built: staged, glue: "./static", ...alias },
-    define: Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, JSON.stringify(value)])),
+async function addBundle(name, entry, options = {}) {
+  const { outputFiles, metafile } = await build({
+    ...options,
+    entryPoints: { [name]: entry },
+    alias: { built: staged, glue: "./static", ...options.alias },
     bundle: true,
+    splitting: true,
     format: "esm",
     target: "es2022",
     minify: isRelease,
     charset: "utf8",
+    outdir: ".",
     write: false,
+    metafile: true,
   });
-  return outputFiles[0].contents;
+  /** Imports come first, since a file's content has their names. @param {string} path @returns {string[]} */
+  function addOutput(path) {
+    let text = outputFiles.find((file) => basename(file.path) === path)?.text ?? "";
+    const needed = [];
+    for (const imported of metafile.outputs[path].imports.filter(({ external }) => !external)) {
+      const names = addOutput(imported.path);
+      text = text.replaceAll(imported.path, names[0]);
+      if (imported.kind === "import-statement") needed.push(...names);
+    }
+    return [add(path.replace(/-\w+\./, "."), Buffer.from(text)), ...needed];
+  }
+  return addOutput(name + (entry.endsWith(".css") ? ".css" : ".js"));
 }
 
-/** @param {string} name */
-async function addWorker(name) {
-  const script = await bundle("static/worker/serve.ts", { alias: { "built/worker.js": join(staged, `${name}.js`) } });
-  return [name, { script: add(`${name}.js`, script), wasm: await addWasm(name) }];
+/** @type {import("esbuild").Plugin} The page's wasm imports the glue, but calls none of it in a worker. */
+const withoutGlue = {
+  name: "without-glue",
+  setup(build) {
+    build.onResolve({ filter: /^glue\// }, () => ({ path: "glue", namespace: "nothing" }));
+    // Whatever is imported from this is a function that does nothing.
+    const contents = "module.exports = Object.create(new Proxy({}, { get: () => () => {} }))";
+    build.onLoad({ filter: /./, namespace: "nothing" }, () => ({ contents }));
+  },
+};
+
+/**
+ * @param {string} name
+ * @param {string} binary
+ * @param {string | null} wasm
+ */
+async function addWorker(name, binary, wasm) {
+  const alias = { "built/worker.js": join(staged, `${binary}.js`) };
+  const [script] = await addBundle(name, "static/worker/serve.ts", { alias, plugins: [withoutGlue] });
+  return [name, { script, wasm }];
 }
 
-const WORKERS = Object.fromEntries(await Promise.all(workerNames.map(addWorker)));
-const PAGE_WASM = await addWasm("page");
-const script = add("page.js", await bundle("static/main.ts", { constants: { WORKERS, PAGE_WASM } }));
-const styles = add("styles.css", await bundle("static/styles/main.css"));
+const [pageWasm, restWasm] = await addPageWasm();
+const workers = await Promise.all([
+  addWorker("verdict", "page", pageWasm),
+  ...workerNames.map(async (name) => addWorker(name, name, await addWasm(name, await wasmOf(name)))),
+]);
+const define = { WORKERS: JSON.stringify(Object.fromEntries(workers)), REST_WASM: JSON.stringify(restWasm) };
+const [script, ...imports] = await addBundle("page", "static/main.ts", { define });
+const [styles] = await addBundle("styles", "static/styles/main.css");
 const tags = [
   `<link rel="stylesheet" href="${styles}" />`,
   `<script type="module" src="${script}"></script>`,
-  ...[PAGE_WASM, WORKERS.verdict.wasm].map((wasm) => `<link rel="preload" href="${wasm}" as="fetch" crossorigin />`),
+  ...imports.map((name) => `<link rel="modulepreload" href="${name}" />`),
+  `<link rel="preload" href="${pageWasm}" as="fetch" crossorigin />`,
 ];
 const index = await readFile(join(staged, "index.html"), "utf8");
 site.set("index.html", index.replace(/<meta name="bundles" ?\/?>/, tags.join("\n    ")));

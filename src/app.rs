@@ -8,6 +8,7 @@ use crate::address::{self, use_address_bar};
 use crate::catalogs::{self, use_catalogs};
 use crate::examples;
 use crate::judging::use_verdict;
+use crate::later::{Rest, later, later_as};
 use crate::panes::cases::CaseStrip;
 use crate::panes::config::bar::ConfigBar;
 use crate::panes::details::Details;
@@ -40,8 +41,8 @@ pub fn App() -> Html {
             <TitleBar />
             <main>
                 <Notices />
-                <ConfigBar />
-                <SystemOffer />
+                { later(|| html! { <ConfigBar /> }) }
+                { later(|| html! { <SystemOffer /> }) }
                 <div class="panes">
                     <ScriptPane />
                     <ResourcePane />
@@ -49,10 +50,11 @@ pub fn App() -> Html {
                 <div class="answers">
                     <div class="results">
                         <VerdictPane />
-                        <Warnings />
+                        <Rest />
+                        { later(|| html! { <Warnings /> }) }
                     </div>
-                    <CaseStrip />
-                    <Details />
+                    { later_as("cases", || html! { <CaseStrip /> }) }
+                    { later_as("details-bar", || html! { <Details /> }) }
                 </div>
             </main>
             <Footer />

@@ -37,7 +37,7 @@ struct Asked {
 #[hook]
 pub fn use_verdict(state: &State, store: &Store) {
     // Not in an effect, which would wait for the panes to render. This way the worker runs meanwhile.
-    ask(state, store);
+    ask(state, store, |_| None);
     let store = store.clone();
     use_effect_with(state.current_report().is_none(), |is_awaited| {
         let late = move || store.dispatch(Action::AnswerIsLate);
@@ -46,8 +46,13 @@ pub fn use_verdict(state: &State, store: &Store) {
     });
 }
 
+/// After an edit in an editor, which may get its answer before this returns.
+pub fn ask_at_once(state: &State, store: &Store) {
+    ask(state, store, scheduler::glance);
+}
+
 /// Does nothing if the verdict on this state has been asked for.
-pub fn ask(state: &State, store: &Store) {
+fn ask(state: &State, store: &Store, glance: fn(&QuickVerdict) -> Option<Shown>) {
     if state.awaits_checks() {
         return drop(ASKED.take());
     }
@@ -67,10 +72,16 @@ pub fn ask(state: &State, store: &Store) {
     let in_full = asked.in_full;
     let quick = (!asked.has_more).then(|| Request::of(&state.workspace, state.real_time));
     match quick.flatten() {
-        Some(request) => scheduler::judge(
-            QuickVerdict { request, in_full },
-            listener(state, store, true),
-        ),
+        Some(request) => {
+            let (job, listener) = (
+                QuickVerdict { request, in_full },
+                listener(state, store, true),
+            );
+            match glance(&job) {
+                Some(shown) => listener.emit(Progress::Done(Ok(shown))),
+                None => scheduler::judge(job, listener),
+            }
+        }
         None => scheduler::judge(
             FullVerdict(state.lookup_question()),
             listener(state, store, false),

@@ -7,6 +7,7 @@ mod editor;
 mod examples;
 mod icon;
 mod judging;
+mod later;
 mod link_file;
 mod panes;
 mod pasting;
@@ -15,7 +16,12 @@ mod state;
 mod storage;
 mod store;
 mod transfer;
+mod verdict_worker;
 
 fn main() {
-    yew::Renderer::<app::App>::new().render();
+    if cfg!(target_arch = "wasm32") && web_sys::window().is_some() {
+        yew::Renderer::<app::App>::new().render();
+    } else {
+        verdict_worker::main();
+    }
 }

@@ -47,6 +47,8 @@ pub struct State {
     /// Why the user's work is not being saved. No notice takes its place.
     pub unsaved: Option<String>,
     pub catalogs: Catalogs,
+    /// How the download of the code behind `later` has ended.
+    pub rest: Option<Result<(), String>>,
     /// The case last picked, which tells apart those that share a file.
     pub case: Option<CaseId>,
     /// The latest draft in this workspace.
@@ -113,6 +115,7 @@ pub enum Action {
     /// The answer to a key is late, so the panes render without it.
     AnswerIsLate,
     RunIsSlow,
+    RestLoaded(Result<(), String>),
     Answered(Answer),
     Notify(Notice),
     Dismiss,
@@ -361,6 +364,7 @@ impl State {
             Action::Catalogs(change) => change(&mut self.catalogs),
             Action::AnswerIsLate => {}
             Action::RunIsSlow => self.slow = true,
+            Action::RestLoaded(result) => self.rest = Some(result),
             Action::Answered(answer) => {
                 // Two workers may both give verdicts, and the slower one's may be the older.
                 let shown = self.answer.as_ref();

@@ -6,10 +6,11 @@ interface WorkerFiles {
 }
 
 declare const WORKERS: Record<string, WorkerFiles>;
-declare const PAGE_WASM: string;
+/** Null if the page is in one piece, as in an unoptimised build. */
+declare const REST_WASM: string | null;
 
 declare module "built/page.js" {
-  export default function init(options: { module_or_path: Promise<WebAssembly.Module> }): Promise<unknown>;
+  export default function init(options: { module_or_path: Promise<WebAssembly.Module> }): Promise<WebAssembly.ModuleImports>;
 }
 
 declare module "built/worker.js" {

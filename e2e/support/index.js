@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after } from "node:test";
 import AxeBuilder from "@axe-core/playwright";
-import { PATIENCE_MS, eventually } from "./page.js";
+import { PATIENCE_MS, eventually, whole } from "./page.js";
 import { FIREFOX, launch, serve } from "./site.js";
 
 export * from "./page.js";
@@ -41,11 +41,12 @@ export async function profile(t, options = {}) {
   return context;
 }
 
-/** Opens a tab in a profile, and waits for its first verdict. */
+/** Opens a tab in a profile, and waits for its first verdict and the rest of the page. */
 export async function visit(context, url = site.url) {
   const page = await context.newPage();
   await page.goto(url);
   await eventually(async () => assert.notEqual(await page.getByTestId("status").innerText(), "Starting…"));
+  await whole(page);
   return page;
 }
 

@@ -88,3 +88,6 @@ export async function downloaded(page, locator) {
   const [download] = await Promise.all([page.waitForEvent("download"), locator.click()]);
   return { name: download.suggestedFilename(), bytes: await readFile(await download.path()) };
 }
+
+/** Waits for what the page fetches just after its first verdict. */
+export const whole = (page) => page.locator("[data-later]").first().waitFor({ state: "detached" });

@@ -64,8 +64,8 @@ pub fn Editor(props: &Props) -> Html {
             let (file, state) = latest.borrow().clone();
             let replaced = state.replaced;
             store.dispatch(Action::Paste(Event::Edited { file, text, pasted }));
-            // At once, so that the worker runs while the editor draws the key.
-            judging::ask(&state, &store);
+            // Before the editor draws the key, so that a worker can run meanwhile.
+            judging::ask_at_once(&state, &store);
             state.replaced == replaced
         })
     });

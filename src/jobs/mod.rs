@@ -25,7 +25,7 @@ use serde::de::DeserializeOwned;
 pub trait Job: Serialize + DeserializeOwned + PartialEq + 'static {
     type Answer: Serialize + DeserializeOwned + 'static;
 
-    /// The name of a file in `src/workers/`.
+    /// `verdict`, or the name of a file in `src/workers/`.
     fn worker(&self) -> &'static str {
         worker_with(true)
     }
@@ -75,7 +75,7 @@ macro_rules! serve {
             Err(wasm_bindgen::JsError::new(&format!("this worker does not serve {name}")))
         }
 
-        fn main() {
+        pub fn main() {
             #[cfg(not(target_arch = "wasm32"))]
             $crate::native::serve(&[$(($crate::name::<$job>(), $crate::native::encode::<$job>)),+], answer);
         }

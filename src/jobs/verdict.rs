@@ -12,7 +12,7 @@ thread_local! {
 }
 
 /// The verdict of one script on one resource.
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct QuickVerdict {
     pub request: Request,
     /// Whether the trace's conditions and fields are on show. They are most of a report.
@@ -27,13 +27,25 @@ impl Job for QuickVerdict {
     }
 
     fn run(self, _: Ide) -> Self::Answer {
-        let mut shown = EVALUATOR.with_borrow_mut(|evaluator| evaluator.evaluate(self.request));
-        if let Some(explanation) = shown.report.explanation.as_mut().filter(|_| !self.in_full) {
-            explanation.conditions.clear();
-            explanation.reads.clear();
-        }
-        shown
+        let shown = EVALUATOR.with_borrow_mut(|evaluator| evaluator.evaluate(self.request));
+        trimmed(shown, self.in_full)
     }
+}
+
+impl QuickVerdict {
+    /// The same answer, on this thread, if it takes next to no time.
+    pub fn glance(&self) -> Option<Shown> {
+        let shown = EVALUATOR.with_borrow_mut(|evaluator| evaluator.glance(self.request.clone()));
+        shown.map(|shown| trimmed(shown, self.in_full))
+    }
+}
+
+fn trimmed(mut shown: Shown, in_full: bool) -> Shown {
+    if let Some(explanation) = shown.report.explanation.as_mut().filter(|_| !in_full) {
+        explanation.conditions.clear();
+        explanation.reads.clear();
+    }
+    shown
 }
 
 /// The verdict on the resource on show, whatever that takes.

@@ -2,6 +2,7 @@ use yew::prelude::*;
 
 use super::file_pane::FilePane;
 use crate::editor::Editor;
+use crate::later::later;
 use crate::store::use_app_state;
 
 #[component]
@@ -15,7 +16,7 @@ pub fn ResourcePane() -> Html {
                 language="yaml"
                 hint="Paste the output of kubectl get -o yaml, or drop a file here."
             />
-            <super::crd::CrdBar />
+            { later(|| html! { <super::crd::CrdBar /> }) }
         </FilePane>
     }
 }

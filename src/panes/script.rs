@@ -5,6 +5,7 @@ use super::file_pane::FilePane;
 use super::systems::SystemSwitch;
 use super::text::status_word;
 use crate::editor::Editor;
+use crate::later::later;
 use crate::state::Action;
 use crate::store::{use_app_state, use_store};
 
@@ -26,8 +27,8 @@ pub fn ScriptPane() -> Html {
                     <span>{ "Open libraries " }<code class="muted wide-only">{ "useOpenLibs" }</code></span>
                 </label>
             }
-            <super::starter::StarterButton />
-            if is_own { <super::format::FormatButton /> }
+            { later(|| html! { <super::starter::StarterButton /> }) }
+            if is_own { { later(|| html! { <super::format::FormatButton /> }) } }
         </>
     };
     let system = state.workspace.system();
@@ -46,7 +47,7 @@ pub fn ScriptPane() -> Html {
     );
     html! {
         <FilePane {title} {about} {file} lead={html! { <SystemSwitch /> }} {tools}>
-            { super::catalog::script_note(&state, &store) }
+            { later(|| html! { <super::catalog::ScriptNote /> }) }
             { for [content] }
             if system.runs_lua() { <super::starter::Guesses /> }
         </FilePane>

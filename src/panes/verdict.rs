@@ -13,6 +13,7 @@ use super::text::{check_noun, prose, shortened};
 use super::{resources, systems};
 use crate::editor::{Mark, reveal, use_marks};
 use crate::icon;
+use crate::later::later;
 use crate::scheduler::use_job;
 use crate::state::{Action, State};
 use crate::store::{Store, use_app_state, use_store};
@@ -40,8 +41,6 @@ pub fn VerdictPane() -> Html {
     let store = use_store();
     use_error_marks(&state, state.workspace.check_file());
     use_error_marks(&state, state.workspace.shown_resource());
-    let (other_check, dump) = (lookup::use_other_check(), resources::use_dump_summary());
-    let once = use_once(&state);
     let card = match state
         .answer
         .as_ref()
@@ -83,15 +82,12 @@ pub fn VerdictPane() -> Html {
                 <p class={classes!("message", card.is_error.then_some("error"))} data-testid="message">
                     if card.is_prose { { prose(&card.message) } } else { { card.message } }
                 </p>
-                { other_check }
-                { dump }
-                <super::cases::ClockNote />
+                { later(|| html! { <Surroundings /> }) }
+                { later(|| html! { <super::cases::ClockNote /> }) }
                 { card.advice }
                 <super::trace::Why />
-                if let Some(sentence) = once {
-                    <p class="once" data-testid="once">{ prose(&sentence) }</p>
-                }
-                <super::releases::Elsewhere />
+                { later(|| html! { <Once /> }) }
+                { later(|| html! { <super::releases::Elsewhere /> }) }
             </div>
             <p class="spoken" aria-live="polite" aria-atomic="true">{ spoken }</p>
         </section>
@@ -225,9 +221,17 @@ fn place(text: String, file: &str, span: Option<Span>) -> Html {
     html! { <button class="link" {onclick}>{ text }</button> }
 }
 
+/// Which check ran instead, and how the other resources of the file fare.
+#[component]
+fn Surroundings() -> Html {
+    let (other_check, dump) = (lookup::use_other_check(), resources::use_dump_summary());
+    html! { <>{ other_check }{ dump }</> }
+}
+
 /// What a verdict that is not healthy waits for. It comes later, so it stands last and moves nothing.
-#[hook]
-fn use_once(state: &State) -> Option<String> {
+#[component]
+fn Once() -> Html {
+    let state = use_app_state();
     let status = state.report().and_then(|report| report.outcome.status());
     let question = || match state.provenance() {
         Some(_) => state.lookup_question(),
@@ -235,7 +239,11 @@ fn use_once(state: &State) -> Option<String> {
     };
     let waits = status.is_some_and(|status| status != Status::Healthy);
     let once = use_job(waits.then(question).map(HealthyOnce));
-    once.answer().filter(|_| !once.is_slow())?.clone()
+    html! {
+        if let Some(Some(sentence)) = once.answer().filter(|_| !once.is_slow()) {
+            <p class="once" data-testid="once">{ prose(sentence) }</p>
+        }
+    }
 }
 
 #[hook]

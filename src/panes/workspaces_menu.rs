@@ -6,6 +6,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::menu::Menu;
+use crate::later::later;
 use crate::state::Action;
 use crate::storage::{self, Opened, Record, name_of_copy, title_of};
 use crate::store::{Store, use_app_state, use_store};
@@ -20,7 +21,7 @@ pub fn WorkspacesMenu() -> Html {
             <button class="button" popovertarget={ID}>
                 { icon::draw(icon::HISTORY) }<span class="wide-only">{ "Workspaces" }</span>
             </button>
-            <Menu id={ID} label="Workspaces"><Present /><Saved /></Menu>
+            <Menu id={ID} label="Workspaces">{ later(|| html! { <><Present /><Saved /></> }) }</Menu>
         </>
     }
 }

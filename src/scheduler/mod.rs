@@ -1,6 +1,7 @@
 //! Runs jobs in workers: [`use_job`] for what follows the workspace, [`call`] for one-off requests.
 
 mod failures;
+mod glance;
 mod hook;
 mod queue;
 mod worker;
@@ -13,6 +14,7 @@ use jobs::Job;
 use yew::Callback;
 
 pub use failures::{retry, use_failure};
+pub use glance::glance;
 pub use hook::{Latest, use_job};
 use queue::{Kind, Task};
 

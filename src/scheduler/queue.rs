@@ -79,16 +79,23 @@ type News = Option<(Callback<Progress<Vec<u8>>>, Progress<Vec<u8>>)>;
 pub fn submit(task: Task) {
     update(|queue| {
         queue.waiting.retain(|older| !task.replaces(older));
-        if task.kind != Kind::Call {
-            queue.hold_until_painted();
-        }
-        if task.kind == Kind::Verdict {
-            let pause = || update(|queue| queue.typing.take().and(None));
-            queue.typing = Some(Timeout::new(TYPING_PAUSE_MS, pause));
+        match task.kind {
+            Kind::Verdict => queue.make_way_for_verdict(),
+            Kind::Background => queue.hold_until_painted(),
+            Kind::Call => {}
         }
         queue.waiting.push(task);
         None
     });
+}
+
+pub fn is_judging() -> bool {
+    QUEUE.with_borrow(Queue::is_judging)
+}
+
+/// For a verdict that no worker gave.
+pub fn make_way_for_verdict() {
+    QUEUE.with_borrow_mut(Queue::make_way_for_verdict);
 }
 
 fn update(change: impl FnOnce(&mut Queue) -> News) {
@@ -114,6 +121,18 @@ impl Task {
 }
 
 impl Queue {
+    fn make_way_for_verdict(&mut self) {
+        self.hold_until_painted();
+        let pause = || update(|queue| queue.typing.take().and(None));
+        self.typing = Some(Timeout::new(TYPING_PAUSE_MS, pause));
+    }
+
+    fn is_judging(&self) -> bool {
+        let runs = self.lanes.iter().filter_map(|lane| lane.run.as_ref());
+        let mut tasks = runs.map(|run| &run.task).chain(&self.waiting);
+        tasks.any(|task| task.kind == Kind::Verdict)
+    }
+
     fn hold_until_painted(&mut self) {
         let after_frame = |_| {
             let timer = Timeout::new(0, || update(|queue| queue.hold.take().and(None)));
@@ -158,13 +177,7 @@ impl Queue {
 
     /// The most urgent task whose worker is free, or has yet to be started.
     fn next_task(&self) -> Option<usize> {
-        let running = self
-            .lanes
-            .iter()
-            .filter_map(|lane| Some(&lane.run.as_ref()?.task));
-        let judging = running
-            .chain(&self.waiting)
-            .any(|task| task.kind == Kind::Verdict);
+        let judging = self.is_judging();
         let is_slow = |task: &Task| self.slow_jobs.contains(&task.name);
         let is_held = |task: &Task| {
             let is_early = judging || self.hold.is_some() || self.typing.is_some() && is_slow(task);

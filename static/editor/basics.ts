@@ -1,7 +1,5 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
-import { lintKeymap } from "@codemirror/lint";
-import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
 import type { Extension } from "@codemirror/state";
 import {
   EditorView,
@@ -12,18 +10,16 @@ import {
   lineNumbers,
 } from "@codemirror/view";
 
-/** What every editor has. Tab is left to move the focus, so the keyboard is never trapped. */
+/** What every editor has from the start. Tab is left to move the focus, so the keyboard is never trapped. */
 export const basics: Extension = [
   lineNumbers(),
   highlightActiveLine(),
   highlightActiveLineGutter(),
   highlightSpecialChars(),
-  highlightSelectionMatches(),
   history(),
   indentOnInput(),
   bracketMatching(),
-  search({ top: true }),
-  keymap.of([...defaultKeymap, ...searchKeymap, ...historyKeymap, ...lintKeymap]),
+  keymap.of([...defaultKeymap, ...historyKeymap]),
   // A dropped file is the pane's to open. CodeMirror would insert it at the pointer.
   EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
 ];

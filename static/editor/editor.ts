@@ -1,21 +1,31 @@
 // The editor as Rust sees it: src/editor/binding.rs declares the same class.
 import { historyField, isolateHistory, undo } from "@codemirror/commands";
-import { EditorState, type Extension, type Text } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, type Text } from "@codemirror/state";
 import { EditorView, placeholder } from "@codemirror/view";
-import { assist, type Ask } from "./assist";
+import type { Ask } from "./assist";
 import { basics } from "./basics";
 import { applyChanges, type Change } from "./changes";
 import { languages, type Language } from "./languages";
-import { layers, showMarks, type Mark } from "./marks";
+import { layers, showKeptProblems, showMarks, type Extras, type Mark } from "./marks";
 
 /** Each file's text and undo history as an editor left them, while their workspace is open. */
 const left = { workspace: 0, files: new Map<string, { doc: Text; history: unknown }>() };
+
+const editors = new Set<Editor>();
+const placeOfExtras = new Compartment();
+let extras: Extras | undefined;
+
+export function addExtras(arrived: Extras): void {
+  extras = arrived;
+  editors.forEach((editor) => editor.takeExtras(arrived));
+}
 
 export class Editor {
   private readonly view: EditorView;
   private readonly extensions: Extension[];
   /** CodeMirror keeps lines, not their ends. An edited file gets its own kind back. */
   private lineEnd = "\n";
+  private ask?: Ask;
   private replacing = false;
   /** Whether the newest step only put in a text that is not the user's. */
   private standsIn = false;
@@ -61,6 +71,13 @@ export class Editor {
         if (!edit || this.replacing || onEdit(this.text(edit.newDoc), pasted)) view.update(transactions);
       },
     });
+    editors.add(this);
+  }
+
+  takeExtras(extras: Extras): void {
+    if (!this.shown) return;
+    this.view.dispatch({ effects: placeOfExtras.reconfigure(extras.extensions(this.ask)) });
+    showKeptProblems(this.view, extras);
   }
 
   /** Shows another file, with an undo history of its own. */
@@ -74,7 +91,8 @@ export class Editor {
     this.lineEnd = lineEndOf(text);
     this.standsIn = false;
     this.undrawn.clear();
-    this.view.setState(EditorState.create({ doc: earlier?.doc ?? text, extensions: [this.extensions, history] }));
+    const extensions = [this.extensions, placeOfExtras.of(extras?.extensions(this.ask) ?? []), history];
+    this.view.setState(EditorState.create({ doc: earlier?.doc ?? text, extensions }));
     if (earlier) this.replace(text);
     this.view.scrollDOM.scrollTo(0, 0);
   }
@@ -111,13 +129,13 @@ export class Editor {
 
   /** Adds completion and hover to the files opened from now on. */
   assist(ask: Ask): void {
-    this.extensions.push(assist(ask));
+    this.ask = ask;
   }
 
   mark(layer: string, marks: string): void {
     this.undrawn.set(layer, JSON.parse(marks) as Mark[]);
     queueMicrotask(() => {
-      if (this.undrawn.size > 0) showMarks(this.view, this.undrawn);
+      if (this.undrawn.size > 0) showMarks(this.view, this.undrawn, extras);
       this.undrawn.clear();
     });
   }
@@ -130,6 +148,7 @@ export class Editor {
   }
 
   destroy(): void {
+    editors.delete(this);
     this.leave();
     this.undrawn.clear();
     this.view.destroy();

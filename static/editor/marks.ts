@@ -1,8 +1,11 @@
-import { setDiagnostics, type Diagnostic } from "@codemirror/lint";
+import type { Diagnostic } from "@codemirror/lint";
 import { RangeSet, StateEffect, StateField, type EditorState, type Range, type Text } from "@codemirror/state";
 import { Decoration, EditorView, GutterMarker, WidgetType, gutterLineClass, type DecorationSet } from "@codemirror/view";
 import { applyChanges, type Change } from "./changes";
 import { prose } from "./elements";
+import type * as extras from "./extras";
+
+export type Extras = typeof extras;
 
 /** `Look` in src/editor/marks.rs. */
 type Look =
@@ -43,13 +46,19 @@ export const layers = StateField.define<Map<string, Layer>>({
   ],
 });
 
-export function showMarks(view: EditorView, marks: Map<string, Mark[]>): void {
+/** Problems are kept, and not drawn, while there are no `extras`. */
+export function showMarks(view: EditorView, marks: Map<string, Mark[]>, extras?: Extras): void {
   const before = view.state.field(layers);
   const changed = [...marks].map(([name, marks]): [string, Layer] => [name, layerOf(marks, view.state.doc)]);
   const touchesProblems = changed.some(([name, layer]) => layer.problems.size > 0 || before.get(name)?.problems.size);
   const diagnostics = [...new Map([...before, ...changed]).values()].flatMap(diagnosticsOf);
   const effects = changed.map((layer) => setLayer.of(layer));
-  view.dispatch({ effects }, touchesProblems ? setDiagnostics(view.state, diagnostics) : {});
+  view.dispatch({ effects }, extras && touchesProblems ? extras.setDiagnostics(view.state, diagnostics) : {});
+}
+
+export function showKeptProblems(view: EditorView, extras: Extras): void {
+  const diagnostics = layersOf(view.state).flatMap(diagnosticsOf);
+  if (diagnostics.length > 0) view.dispatch(extras.setDiagnostics(view.state, diagnostics));
 }
 
 function layersOf(state: EditorState): Layer[] {

@@ -89,6 +89,12 @@ impl HealthScript {
         rules.into_iter().flatten().collect()
     }
 
+    pub(crate) fn limit_fuel(&mut self, fuel: u64) {
+        if let Ok(script) = &mut self.script {
+            script.limit_fuel(fuel);
+        }
+    }
+
     /// By all runs so far.
     pub fn fuel_burnt(&self) -> u64 {
         self.script().map_or(0, Script::fuel_burnt)

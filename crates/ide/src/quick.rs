@@ -5,7 +5,7 @@
 use healthpad_argo::releases;
 use healthpad_argo::system::BareScript;
 use healthpad_check::subjects::Item;
-use healthpad_check::{Check, Options, Release, Report};
+use healthpad_check::{Check, FULL_RUN, Options, Release, Report};
 use healthpad_document::Workspace;
 use healthpad_manifest::{Resource, TextFile, first_resource};
 use serde::{Deserialize, Serialize};
@@ -14,6 +14,11 @@ use crate::Shown;
 
 /// A larger text is left to the worker that has to read it anyway. That halves the memory.
 const LARGEST_BYTES: usize = 1 << 20;
+
+/// What a glance takes on. Each of these is a few milliseconds' work.
+const GLANCE_EFFORT: u64 = FULL_RUN / 1000;
+const GLANCE_SCRIPT_BYTES: usize = 16 << 10;
+const GLANCE_RESOURCE_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Request {
@@ -59,12 +64,26 @@ struct Reading {
 impl Evaluator {
     /// With [`Shown::has_more`], the report is on the first resource, and the lookup has the last word.
     pub fn evaluate(&mut self, request: Request) -> Shown {
+        self.within(FULL_RUN, request)
+    }
+
+    /// The same answer if it takes next to no time, and else none, as soon.
+    pub fn glance(&mut self, request: Request) -> Option<Shown> {
+        let is_small = request.script.len() <= GLANCE_SCRIPT_BYTES
+            && request.resource.len() <= GLANCE_RESOURCE_BYTES
+            && !may_have_alias(&request.resource);
+        let shown = is_small.then(|| self.within(GLANCE_EFFORT, request));
+        shown.filter(|shown| shown.report.effort < GLANCE_EFFORT)
+    }
+
+    fn within(&mut self, effort: u64, request: Request) -> Shown {
         let script = TextFile::new(Workspace::SCRIPT, request.script);
         let release = releases::or_default(request.release);
-        let script = match BareScript::new(script, request.open_libs, release) {
+        let mut script = match BareScript::new(script, request.open_libs, release) {
             Ok(script) => script,
             Err(cause) => return Shown::of(Report::refused(cause)),
         };
+        script.limit_effort(effort);
         let file = TextFile::new(request.resource_file, request.resource);
         self.0
             .take_if(|last| (last.file.name(), last.file.text()) != (file.name(), file.text()));
@@ -85,6 +104,14 @@ impl Evaluator {
             ..Shown::of(report)
         }
     }
+}
+
+/// With aliases, a short text can stand for millions of values.
+fn may_have_alias(yaml: &str) -> bool {
+    let starts_name =
+        |rest: &str| rest.starts_with(|it: char| it.is_alphanumeric() || "-_".contains(it));
+    let has = |sign| yaml.split(sign).skip(1).any(starts_name);
+    has('&') && has('*')
 }
 
 impl Reading {

@@ -21,6 +21,7 @@ pub struct Script {
     /// With probes, with `nil` merged, and with both. None if that is too large for piccolo.
     variants: [OnceCell<Option<Program>>; 3],
     fuel_burnt: Cell<u64>,
+    fuel_per_run: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -92,9 +93,15 @@ impl Script {
             program: lower::lower(&tree, &Options::for_script(source)).map_err(in_script)?,
             variants: Default::default(),
             fuel_burnt: Cell::new(0),
+            fuel_per_run: FUEL,
             source: source.to_owned(),
             tree,
         })
+    }
+
+    /// Stops each run sooner than Argo CD would. One that burns less than this ends as it always does.
+    pub fn limit_fuel(&mut self, fuel: u64) {
+        self.fuel_per_run = fuel.min(FUEL);
     }
 
     pub fn tree(&self) -> &Tree {
@@ -112,7 +119,7 @@ impl Script {
 
     pub fn run(&self, input: &Input) -> Run {
         let program = self.variant(false, input.dialect).unwrap_or(&self.program);
-        machine::run(program, input, FUEL, &self.fuel_burnt).0
+        machine::run(program, input, self.fuel_per_run, &self.fuel_burnt).0
     }
 
     /// By all runs so far. It lets a caller bound a search over many runs.
@@ -136,9 +143,10 @@ impl Script {
     }
 
     fn logged(&self, input: &Input) -> (Run, Log) {
+        let fuel = TRACE_FUEL.min(self.fuel_per_run);
         let traced = self
             .variant(true, input.dialect)
-            .map(|program| machine::run(program, input, TRACE_FUEL, &self.fuel_burnt));
+            .map(|program| machine::run(program, input, fuel, &self.fuel_burnt));
         // Probes burn fuel, so only a run without them can tell whether a long one times out.
         match traced {
             Some((run, log)) if !log.cut => (run, log),

@@ -14,11 +14,12 @@ use yew::prelude::*;
 use super::text::prose;
 use crate::catalogs::{self, Catalogs, Part, View, github};
 use crate::icon;
+use crate::later::later;
 use crate::store::{Store, use_app_state, use_store};
 use add::AddCatalog;
 use list::CheckList;
 pub use list::score;
-pub use note::script_note;
+pub use note::ScriptNote;
 pub use picker::ReleasePicker;
 use upgrade::Upgrade;
 
@@ -36,7 +37,7 @@ pub fn CatalogButton() -> Html {
             <button class="button" title="Argo CD's bundled checks" onclick={show(&store, Some(first))}>
                 { icon::draw(icon::LAYERS) }<span class="wide-only">{ "Catalogue" }</span>
             </button>
-            if let Some(view) = view { <Dialog {view} /> }
+            if let Some(view) = view { { later(move || html! { <Dialog {view} /> }) } }
         </>
     }
 }

@@ -8,13 +8,15 @@ use super::opening::forker;
 use crate::catalogs::{self, Part, View};
 use crate::panes::text::prose;
 use crate::state::{Action, State};
-use crate::store::Store;
+use crate::store::{Store, use_app_state, use_store};
 
 /// A button's label, and what it does.
 type Offer = (&'static str, Callback<MouseEvent>);
 
-pub fn script_note(state: &State, store: &Store) -> Html {
-    let Some((text, offer)) = note(state, store) else {
+#[component]
+pub fn ScriptNote() -> Html {
+    let (state, store) = (use_app_state(), use_store());
+    let Some((text, offer)) = note(&state, &store) else {
         return Html::default();
     };
     html! {

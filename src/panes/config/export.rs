@@ -5,6 +5,7 @@ use jobs::config::ExportCheck;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
+use crate::later::later;
 use crate::panes::folder::use_zip_export;
 use crate::panes::menu::Menu;
 use crate::panes::text::prose;
@@ -23,7 +24,7 @@ pub fn ExportMenu() -> Html {
             <button class="button" popovertarget={MENU}>
                 { icon::draw(EXPORT) }<span class="wide-only">{ "Export" }</span>
             </button>
-            <Menu id={MENU} label="Export"><Forms /></Menu>
+            <Menu id={MENU} label="Export">{ later(|| html! { <Forms /> }) }</Menu>
         </>
     }
 }

@@ -15,6 +15,7 @@ use self::outgoing::{Copied, OnCopied, Outgoing};
 use super::menu::Menu;
 use super::text::prose;
 use super::warnings::TryAgain;
+use crate::later::later;
 use crate::pasting::use_contents;
 use crate::scheduler::use_job;
 use crate::state::{Action, State};
@@ -47,12 +48,13 @@ pub fn ShareButton() -> Html {
             click.set(Click(Rc::new((!trim).then(Reserved::now).into())));
         }
     };
+    let choices = move || html! { <Choices click={(*click).clone()} trim={trim.clone()} /> };
     html! {
         <>
             <button class="button primary" popovertarget={ID} popovertargetaction="show" {onclick}>
                 { icon::draw(icon::LINK) }{ "Share" }
             </button>
-            <Menu id={ID} label="Link"><Choices click={(*click).clone()} {trim} /></Menu>
+            <Menu id={ID} label="Link">{ later(choices) }</Menu>
         </>
     }
 }

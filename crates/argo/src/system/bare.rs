@@ -30,6 +30,11 @@ impl BareScript {
         })
     }
 
+    /// Stops each run after this much effort. A report of less effort is the true one.
+    pub fn limit_effort(&mut self, effort: u64) {
+        self.script.limit_fuel(effort);
+    }
+
     fn settings(&self, now: i64) -> Settings {
         Settings::new(self.open_libs, now).under(self.release)
     }

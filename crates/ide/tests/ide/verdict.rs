@@ -47,6 +47,37 @@ fn the_quick_verdict_is_the_whole_one() {
 }
 
 #[test]
+fn a_glance_gives_the_true_verdict_or_none() {
+    let glance = |script: &str, resource: &str| {
+        let mut workspace = workspace(script, resource);
+        workspace.settings.open_libs = true;
+        let request = Request::of(&workspace, 0).unwrap();
+        let glance = Evaluator::default().glance(request.clone());
+        glance.inspect(|it| assert_eq!(*it, Evaluator::default().evaluate(request)))
+    };
+    for (name, script, resource) in example_cases() {
+        assert!(glance(&script, &resource).is_some(), "{name:?}");
+    }
+    let clock = "return { status = os.clock() < 0.01 and 'Healthy' or 'Degraded' }";
+    let status = glance(clock, &oven("")).unwrap().report.outcome.status();
+    assert_eq!(status, Some(Status::Healthy));
+
+    let counting = |turns| format!("for i = 1, {turns} do obj.n = i end {HEALTHY}");
+    let answered = (0..16).filter_map(|power| glance(&counting(1 << power), &oven("")));
+    assert!((5..16).contains(&answered.count()));
+    for script in [
+        "while true do end",
+        "pcall(function() while true do end end) return {}",
+        "return { status = string.rep('x', 1e8) }",
+        "string.find(string.rep('a', 40), string.rep('a*', 20) .. 'b')",
+        &format!("{HEALTHY} --{}", "-".repeat(20_000)),
+    ] {
+        assert_eq!(glance(script, &oven("")), None, "{script}");
+    }
+    assert_eq!(glance(HEALTHY, "{kind: &a A, again: *a}"), None);
+}
+
+#[test]
 fn the_quick_verdict_leaves_all_else_to_the_whole_one() {
     let two = workspace(HEALTHY, &[oven(""), oven("")].join("---\n"));
     assert!(

@@ -129,7 +129,7 @@ fn difftime<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
 
 /// How much of its second the run has used, by the fuel that is gone.
 fn clock<'gc>(call: &mut Call<'gc, '_>) -> Outcome<'gc> {
-    call.give((FUEL - call.vm.meter.fuel_left()) as f64 / FUEL as f64)
+    call.give(call.vm.meter.fuel_burnt() as f64 / FUEL as f64)
 }
 
 fn skip(byte: u8, text: &[u8]) -> &[u8] {

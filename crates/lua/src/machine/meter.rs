@@ -19,6 +19,7 @@ pub enum Halt {
 }
 
 pub struct Meter {
+    given: u64,
     /// What was left when the current slice of the run began.
     fuel: Cell<u64>,
     /// Charged by the host and not yet passed on to piccolo's count.
@@ -32,6 +33,7 @@ pub struct Meter {
 impl Meter {
     pub fn new(fuel: u64) -> Meter {
         Meter {
+            given: fuel,
             fuel: Cell::new(fuel),
             owed: Cell::new(0),
             in_host: Cell::new(0),
@@ -57,6 +59,10 @@ impl Meter {
 
     pub fn fuel_left(&self) -> u64 {
         self.fuel.get().saturating_sub(self.owed.get())
+    }
+
+    pub fn fuel_burnt(&self) -> u64 {
+        self.given - self.fuel_left()
     }
 
     /// How much more may be allocated when `used` bytes are.
