@@ -28,3 +28,12 @@ export function answers(...words) {
   if (error) throw error;
   return stdout.split("\n").filter(Boolean).map((line) => JSON.parse(line));
 }
+
+/** The milliseconds that some work takes, and its result. */
+export function timed(work) {
+  const start = performance.now();
+  const result = work();
+  return [performance.now() - start, result];
+}
+
+export const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];

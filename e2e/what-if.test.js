@@ -45,10 +45,11 @@ test("compare shows a derived input whose verdict an edit changed", async (t) =>
   const panel = await openTab(page, "Compare");
   await button(panel, "Pin as before").click();
   await paste(page, "Script", `-- The same.\n${SCRIPT}`);
-  await expectText(panel, /No verdict changes in \d+ inputs/);
+  await expectText(panel, /No differences in \d+ inputs\. All were tried within these bounds/);
 
   await paste(page, "Script", SCRIPT.replace("Failed", "Broken"));
   await expectText(panel, /status\.phase is Failed\s+Degraded\s+Progressing/);
+  await expectText(panel.getByTestId("diff"), /- if phase == "Failed"[^]*\+ if phase == "Broken"/);
   await expectAccessible(page);
   await button(panel.getByRole("row", { name: /is Broken/ }), "resource").click();
   await expectVerdict(page, "Degraded");

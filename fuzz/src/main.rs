@@ -9,6 +9,7 @@ use healthpad_argo::{HealthScript, Settings, config::Config, lint};
 use healthpad_ide::{Folder, Form, Ide, Setup, TextFile, Workspace, systems};
 use healthpad_lua::{Input, Libraries, Script};
 use healthpad_manifest::{first_document, resources, to_yaml};
+use healthpad_outcomes::{Table, Target};
 use serde_json::{Value, json};
 
 const RESOURCE: &str = include_str!("../../examples/example.com/Widget/testdata/ready.yaml");
@@ -64,6 +65,9 @@ fn lua(text: &str) {
     let (assessment, _) = check.trace(&OBJECT, settings);
     assert_eq!(assessment, check.assess(&OBJECT, settings));
     explain(systems::default().id, text);
+    if let Ok(table) = Table::of(text) {
+        let _ = (table.row_of(&OBJECT), table.translate(Target::Eno, &[]));
+    }
 }
 
 /// The lines of the text are a pattern, a subject and a replacement.

@@ -8,6 +8,7 @@ pub mod cases;
 pub mod catalog;
 pub mod config;
 pub mod folder;
+pub mod outcomes;
 pub mod panes;
 pub mod releases;
 pub mod search;

@@ -1,12 +1,11 @@
 //! The jobs that start from the resource on show and its CRD. One whose texts cannot be read has no
 //! answer: the verdict already says why.
 
-use healthpad_ide::compare::Comparison;
 use healthpad_ide::what_if::WhatIf;
-use healthpad_ide::{Drafted, Ide, Question, Workspace};
+use healthpad_ide::{Compared, Covered, Drafted, Ide, Question, Workspace};
 use serde::{Deserialize, Serialize};
 
-use crate::{Job, worker_for};
+use crate::{Job, report_progress, worker_for};
 
 /// The states in which the check goes wrong.
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -29,14 +28,48 @@ impl Job for Search {
 pub struct Compare(pub Question);
 
 impl Job for Compare {
-    type Answer = Option<Comparison>;
+    type Answer = Option<Compared>;
 
     fn worker(&self) -> &'static str {
         worker_for(&self.0.workspace)
     }
 
     fn run(self, ide: Ide) -> Self::Answer {
-        ide.compare(&self.0)
+        ide.compare(&self.0, &report_progress)
+    }
+}
+
+/// The script against each other system's check, on states that no case has.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct CompareSystems(pub Question);
+
+impl Job for CompareSystems {
+    type Answer = Vec<(String, Compared)>;
+
+    fn worker(&self) -> &'static str {
+        "both"
+    }
+
+    fn run(self, ide: Ide) -> Self::Answer {
+        ide.compare_systems(&self.0, &report_progress)
+    }
+}
+
+/// The workspace with the cases that its suite misses. Without a question it only ends an earlier search.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Cover(pub Option<Question>);
+
+impl Job for Cover {
+    type Answer = Option<Result<Covered, String>>;
+
+    fn worker(&self) -> &'static str {
+        let question = self.0.as_ref();
+        question.map_or("analysis", |it| worker_for(&it.workspace))
+    }
+
+    fn run(self, ide: Ide) -> Self::Answer {
+        let covered = ide.cover(&self.0?, &report_progress);
+        Some(covered.map_err(|it| it.in_full()))
     }
 }
 

@@ -6,11 +6,14 @@ use jobs::search::Compare;
 use yew::prelude::*;
 
 use super::details::Tab;
-use super::text::{check_noun, counted, prose, resource_name};
+use super::text::{check_noun, diff, progress, prose, resource_name};
 use super::what_if::{conclusion, opener};
 use crate::scheduler::use_job;
 use crate::state::Action;
 use crate::store::{Store, use_app_state, use_store};
+
+const MOST_LINES: usize = 300;
+const MOST_ROWS: usize = 200;
 
 #[component]
 pub fn CompareTab() -> Html {
@@ -24,23 +27,27 @@ pub fn CompareTab() -> Html {
     if !is_pinned && workspace.file(check).is_empty() {
         return Html::default();
     }
-    let comparison = compared.answer().and_then(Option::as_ref);
+    let found = compared.answer().and_then(Option::as_ref);
+    let comparison = found.map(|it| &it.comparison);
     let on = |change: fn(&mut Workspace)| store.on(move |_| Action::change(change));
     let noun = check_noun(workspace.system());
-    let summary = match (comparison, compared.answer()) {
+    let summary = match (found, compared.answer()) {
         _ if !is_pinned => format!(
-            "Pin the {noun}, then edit it. Each input whose verdict changes shows here: \
-             your resources, and the states derived from them."
+            "Pin the {noun}, then edit it. Each input whose verdict changes shows here, with or without a resource of yours."
         ),
         _ if !is_edited => format!("Pinned. Edit the {noun} to see which verdicts change."),
-        (Some(comparison), _) => summary(comparison),
+        (Some(found), _) => found.summary.clone(),
         (None, Some(_)) => format!("One of the two {noun}s cannot be read."),
         (None, None) => compared.failure().unwrap_or("Comparing…").to_owned(),
     };
     html! {
-        <Tab name="Compare" count={comparison.and_then(count)}>
+        <Tab name="Compare" count={comparison.filter(|_| !compared.is_slow()).and_then(count)}>
             <div class="compare-bar">
-                <p role="status">{ prose(summary.trim_end()) }</p>
+                if compared.is_slow() {
+                    { progress(compared.progress(), "Comparing…") }
+                } else {
+                    <p role="status">{ prose(summary.trim_end()) }</p>
+                }
                 if is_edited {
                     <button class="link" onclick={on(go_back)}>{ "Go back to before" }</button>
                     <button class="link" onclick={on(pin)}>{ "Pin again" }</button>
@@ -52,13 +59,11 @@ pub fn CompareTab() -> Html {
                     { if is_pinned { "Unpin" } else { "Pin as before" } }
                 </button>
             </div>
-            if let Some(comparison) = comparison.filter(|comparison| !comparison.differences.is_empty()) {
-                <table class="differences">
-                    <thead><tr><th>{ "Input" }</th><th>{ "Before" }</th><th>{ "Now" }</th></tr></thead>
-                    <tbody>
-                        for difference in &comparison.differences { { row(difference, &store) } }
-                    </tbody>
-                </table>
+            if let Some(found) = found {
+                <div class="compared">
+                    { differences(&found.comparison, ["Before", "Now"], &store) }
+                    { diff(&found.diff, MOST_LINES) }
+                </div>
             }
         </Tab>
     }
@@ -83,20 +88,29 @@ fn count(comparison: &Comparison) -> Option<usize> {
     Some(comparison.differences.len()).filter(|&count| count > 0 || comparison.is_conclusive())
 }
 
-fn summary(comparison: &Comparison) -> String {
-    let found = match count(comparison) {
-        None => "Inconclusive after".into(),
-        Some(0) => "No verdict changes in".into(),
-        Some(count) => counted(count, "difference") + " in",
-    };
-    let (inputs, gaps) = (counted(comparison.states, "input"), comparison.gaps());
-    format!("{found} {inputs}, given and derived. {}", gaps.join(" "))
+pub fn differences(comparison: &Comparison, sides: [&'static str; 2], store: &Store) -> Html {
+    let all = &comparison.differences;
+    html! {
+        if !all.is_empty() {
+            <table class="differences">
+                <thead><tr><th>{ "Input" }</th><th>{ sides[0] }</th><th>{ sides[1] }</th></tr></thead>
+                <tbody>{ for all.iter().take(MOST_ROWS).map(|it| row(it, store)) }</tbody>
+            </table>
+        }
+    }
 }
 
 fn row(difference: &Difference, store: &Store) -> Html {
     let (input, item) = (difference.input.clone(), difference.item.as_ref());
     let (name, position) = (
-        resource_name(&input, item),
+        resource_name(
+            if input.is_empty() {
+                "A resource"
+            } else {
+                &input
+            },
+            item,
+        ),
         item.map(|(position, _)| *position),
     );
     let onclick = match &difference.derived {

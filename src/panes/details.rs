@@ -30,6 +30,7 @@ pub fn Details() -> Html {
                     <super::systems::StepsTab />
                     <super::trace::TraceTab />
                     <super::findings::FindingsTab />
+                    <super::outcomes::OutcomesTabs />
                     <super::systems::SideBySideTab />
                     if system.check.is_some() { <super::compare::CompareTab /> }
                     if system.runs_lua() { <super::coverage::CoverageTab /> }

@@ -71,16 +71,16 @@ pub fn FindingRow(props: &Props) -> Html {
 }
 
 #[derive(PartialEq, Properties)]
-struct LineProps {
-    line: u32,
+pub struct LineProps {
+    pub line: u32,
 }
 
 #[component]
-fn LineLink(&LineProps { line }: &LineProps) -> Html {
+pub fn LineLink(&LineProps { line }: &LineProps) -> Html {
     let state = use_app_state();
     let onclick = move |_| {
         let file = state.explained_file();
-        if let Some(span) = line_span(&state.workspace.text(file), line) {
+        if let Some(span) = line_span(&state.text(file), line) {
             reveal(file, &span);
         }
     };

@@ -1,5 +1,6 @@
 //! Texts from reports, as the page shows them.
 
+use healthpad_ide::diff::Line;
 pub use healthpad_ide::prose::counted;
 use healthpad_ide::{Identity, Outcome, Status, SystemInfo};
 use yew::prelude::*;
@@ -63,4 +64,38 @@ pub fn status_word(status: Status, word: &str) -> Html {
             { shortened(if word.is_empty() { "Empty status" } else { word }) }
         </span>
     }
+}
+
+/// The changed lines of a text, or at most so many of them.
+pub fn diff(hunks: &[Vec<Line>], most: usize) -> Html {
+    let lines = hunks.join(&Line {
+        sign: ' ',
+        text: "⋮".into(),
+    });
+    let line = |line: &Line| {
+        let text = format!("{} {}\n", line.sign, shortened(&line.text));
+        match line.sign {
+            '+' => html! { <ins>{ text }</ins> },
+            '-' => html! { <del>{ text }</del> },
+            _ => html! { <span>{ text }</span> },
+        }
+    };
+    html! {
+        <>
+            if !lines.is_empty() { <pre class="diff" data-testid="diff">{ for lines.iter().take(most).map(line) }</pre> }
+            { left_out(lines.len(), most, "more line") }
+        </>
+    }
+}
+
+pub fn left_out(count: usize, shown: usize, noun: &str) -> Html {
+    html! { if count > shown { <p class="muted">{ format!("And {}.", counted(count - shown, noun)) }</p> } }
+}
+
+/// A bar for a search that takes a while.
+pub fn progress(parts: Option<(usize, usize)>, label: &'static str) -> Html {
+    let (value, max) = parts
+        .map(|(done, all)| (done.to_string(), all.to_string()))
+        .unzip();
+    html! { <label class="surveying"><progress {value} {max} />{ label }</label> }
 }

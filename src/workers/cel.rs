@@ -7,6 +7,7 @@ jobs::serve! {
     jobs::cases::Share,
     jobs::cases::SplitIntoCases,
     jobs::search::Compare,
+    jobs::search::Cover,
     jobs::search::HealthyOnce,
     jobs::search::LookAhead,
     jobs::search::Search,

@@ -1,6 +1,9 @@
 //! The verdict that comes before any check: the resource is being deleted.
 
+use healthpad_check::notes::{Notes, Shape, Site, Test};
+use healthpad_check::vocabulary::path_of;
 use healthpad_check::{Release, Source, Status, Verdict};
+use healthpad_manifest::Step;
 use serde_json::Value;
 use time::{Date, Month, Time};
 
@@ -20,6 +23,23 @@ pub(crate) fn pending(resource: &Value, release: Release) -> Option<Verdict> {
             Source::PendingDeletion,
         )
     })
+}
+
+/// Tells a search what this verdict rests on, and so how a script may run all the same.
+pub(crate) fn notes() -> Notes {
+    let (mut notes, list) = (Notes::default(), path_of(&["metadata", "finalizers"]));
+    for (path, test) in [
+        (path_of(&["metadata", "deletionTimestamp"]), Test::Presence),
+        (list.clone(), Test::Is(Shape::List)),
+        (list.join(Step::Index(0)), Test::Is(Shape::Text)),
+        (
+            list.join(Step::Index(0)),
+            Test::Equals(HOOK_FINALIZER.into()),
+        ),
+    ] {
+        notes.field(Site::default(), &path.into(), test);
+    }
+    notes
 }
 
 /// Whether some releases say "Pending deletion" and others do not.

@@ -5,10 +5,10 @@
 //! keeps a [`Run`] for each.
 
 mod completion;
-pub mod constants;
 mod digits;
 mod environment;
 mod expression;
+mod goals;
 pub mod hints;
 mod library;
 pub mod limits;

@@ -7,51 +7,42 @@ use serde_json::Value;
 /// The effort of about one second, after which a run is stopped.
 pub const FULL_RUN: u64 = 300_000_000;
 
-/// How many states one search may judge.
-const MAX_RUNS: usize = 5_000;
-/// No further run starts once a search has used this much.
-const MAX_EFFORT: u64 = FULL_RUN;
-/// No further search of a comparison starts once it has used as much as these can.
-const FULL_SEARCHES: usize = 4;
+/// Is told how many parts of a budget are spent, and of how many.
+pub type Progress<'a> = &'a dyn Fn(usize, usize);
 
-#[derive(Clone, Debug)]
-pub struct Budget {
+const PARTS: u64 = 50;
+
+#[derive(Clone)]
+pub struct Budget<'a> {
     pub runs: usize,
     pub effort: u64,
     max_runs: usize,
     max_effort: u64,
     /// Whether anything was left untried.
     pub is_cut: bool,
+    progress: Progress<'a>,
+    told: u64,
 }
 
-impl Default for Budget {
-    fn default() -> Budget {
+impl<'a> Budget<'a> {
+    pub fn new(max_runs: usize, max_effort: u64) -> Self {
         Budget {
             runs: 0,
             effort: 0,
-            max_runs: MAX_RUNS,
-            max_effort: MAX_EFFORT,
-            is_cut: false,
-        }
-    }
-}
-
-impl Budget {
-    pub fn new(max_runs: usize, max_effort: u64) -> Budget {
-        Budget {
             max_runs,
             max_effort,
-            ..Budget::default()
+            is_cut: false,
+            progress: &|_, _| (),
+            told: 0,
         }
     }
 
-    /// For many searches together. No one of them can use it up.
-    pub fn of_many() -> Budget {
-        Budget {
-            max_runs: MAX_RUNS * FULL_SEARCHES,
-            max_effort: MAX_EFFORT * FULL_SEARCHES as u64,
-            ..Budget::default()
-        }
+    pub fn telling(self, progress: Progress<'a>) -> Self {
+        Budget { progress, ..self }
+    }
+
+    pub fn end(&mut self) {
+        self.extend(0, 0);
     }
 
     /// Allows this much more from now on, whatever was left.
@@ -68,18 +59,23 @@ impl Budget {
     pub fn spend(&mut self, effort: u64) {
         self.runs += 1;
         self.charge(effort);
+        let of_effort = self
+            .effort
+            .saturating_mul(PARTS)
+            .checked_div(self.max_effort);
+        let of_runs = (self.runs as u64 * PARTS).checked_div(self.max_runs as u64);
+        if let Some(parts) = of_effort
+            .max(of_runs)
+            .filter(|&it| it > self.told && it < PARTS)
+        {
+            self.told = parts;
+            (self.progress)(parts as usize, PARTS as usize);
+        }
     }
 
     /// For work between the runs.
     pub fn charge(&mut self, effort: u64) {
         self.effort = self.effort.saturating_add(effort);
-    }
-
-    /// Adds one of several searches to what they have spent together.
-    pub fn absorb(&mut self, search: &Budget) {
-        self.runs += search.runs;
-        self.effort = self.effort.saturating_add(search.effort);
-        self.is_cut |= search.is_cut;
     }
 }
 

@@ -14,7 +14,7 @@ use crate::vocabulary::{is_conditions, items, last_key, parent};
 /// Of the uses in one run, and of the ways.
 const MOST_NOTES: usize = 10_000;
 /// A count of the check's own tells states apart up to this.
-const HIGHEST_COUNT: u64 = 20;
+const HIGHEST_COUNT: f64 = 12.0;
 
 /// Names of fields, each with the values that fixed rules look for there. `[]` stands for any list.
 pub type Words = &'static [(&'static str, &'static [&'static str])];
@@ -29,6 +29,36 @@ pub struct Notes {
     pub ways: Vec<(Site, Way)>,
     /// Whether there were more than are kept.
     pub is_cut: bool,
+    /// Whether the run turned on something that `uses` do not tell of.
+    pub is_rough: bool,
+}
+
+/// A way that a check's text has, whether or not a run can take it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Goal {
+    pub site: Site,
+    pub way: Way,
+    pub line: u32,
+    /// Whether it is a test within a condition, which coverage does not count.
+    pub is_part: bool,
+    /// The same for the same words, however they are laid out.
+    pub text: u64,
+}
+
+impl Goal {
+    pub fn new(site: Site, way: Way, line: u32, text: &str) -> Goal {
+        let mut hasher = DefaultHasher::new();
+        way.hash(&mut hasher);
+        text.split_whitespace()
+            .for_each(|word| word.hash(&mut hasher));
+        Goal {
+            site,
+            way,
+            line,
+            is_part: false,
+            text: hasher.finish(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -95,6 +125,8 @@ pub enum Made {
     Converted,
     Length,
     TypeName,
+    /// It is one of the keys of that map.
+    Key,
 }
 
 /// One side of a comparison.
@@ -126,6 +158,14 @@ impl Shape {
             Value::Array(_) => Shape::List,
             Value::Object(_) => Shape::Map,
         })
+    }
+
+    /// Whether a field of this shape can hold a value.
+    pub(crate) fn suits(self, value: &Value) -> bool {
+        match self {
+            Shape::Numeral | Shape::Time => value.is_string(),
+            shape => Shape::of(value) == Some(shape),
+        }
     }
 
     /// By the name of a type in Lua or in a CRD.
@@ -171,14 +211,22 @@ impl Notes {
 
     pub fn compared(&mut self, site: Site, [a, b]: [&Operand; 2], is_ordered: bool) {
         for (one, other) in [(a, b), (b, a)] {
-            let count = one.value.as_ref().and_then(Value::as_u64);
-            match (one.origin, count) {
+            let [count, limit] = [one, other].map(|it| it.value.as_ref().and_then(Value::as_f64));
+            match (one.origin, count.zip(limit)) {
+                (Some((path, Made::Key)), _) => {
+                    if let Some(Value::String(key)) = &other.value {
+                        let named = Rc::new(path.join(Step::Key(key.clone())));
+                        self.field(site, &named, Test::Presence);
+                    }
+                }
                 (Some((path, made)), _) => {
                     for test in tests(*made, other, is_ordered) {
                         self.field(site, path, test);
                     }
                 }
-                (None, Some(count @ ..=HIGHEST_COUNT)) if other.origin.is_none() => {
+                (None, Some((count, limit))) if other.origin.is_none() => {
+                    let count = count.min(limit + 1.0).min(HIGHEST_COUNT);
+                    self.is_rough |= limit > HIGHEST_COUNT && limit.is_finite();
                     self.way(site, Way::Counted(count as u8));
                 }
                 _ => {}
@@ -198,6 +246,7 @@ impl Notes {
         why.sentence.hash(&mut hasher);
         let site = Site(hasher.finish() as u32 as usize, 0);
         notes.way(site, Way::Ran);
+        notes.is_rough = true;
         let mut paths: Vec<_> = reads.iter().map(|read| read.path.clone()).collect();
         for list in reads.iter().filter(|read| is_conditions(&read.path)) {
             for index in 0..list.path.find(resource).map_or(0, |list| items(list).len()) {
@@ -242,6 +291,7 @@ impl Sum for Notes {
             sum.uses.extend(notes.uses);
             sum.ways.extend(notes.ways);
             sum.is_cut |= notes.is_cut;
+            sum.is_rough |= notes.is_rough;
             sum
         })
     }
@@ -270,8 +320,26 @@ fn tests(made: Made, other: &Operand, is_ordered: bool) -> Vec<Test> {
         }
         _ if value.is_null() => Test::Presence,
         _ => match number.filter(|_| is_ordered) {
+            Some(number) if number.fract() != 0.0 => {
+                return vec![
+                    Test::Is(Shape::Number),
+                    Test::Near(number as i64),
+                    Test::Equals(value),
+                ];
+            }
             Some(number) => Test::Near(number as i64),
-            None => Test::Equals(value),
+            None => match value.as_str().filter(|_| made == Made::Converted) {
+                // It may have been brought into one letter case.
+                Some(text) => {
+                    let others = [text.to_uppercase(), text.to_lowercase()].into_iter();
+                    let others = others.filter(|it| it != text).map(Test::Resembles);
+                    return [Test::Equals(value.clone())]
+                        .into_iter()
+                        .chain(others)
+                        .collect();
+                }
+                None => Test::Equals(value),
+            },
         },
     };
     let evidence = shape.filter(|_| made == Made::Itself).map(Test::Is);

@@ -1,6 +1,6 @@
 //! A run as a search sees it, whatever the check's language.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use healthpad_manifest::Path;
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,8 @@ pub struct Probe {
     /// In the order of first reading, parents before their children.
     pub reads: Vec<Read>,
     pub notes: Notes,
+    /// Whether a case could expect it. An error within a verdict is a result too.
+    pub has_result: bool,
     /// Whether the run was too long to follow, so that `reads` may lack some.
     pub is_partial: bool,
     /// Whether a test of all the items of a list held because there are none.
@@ -28,6 +30,7 @@ pub struct Probe {
 impl Probe {
     pub fn without_reads(conclusion: Conclusion) -> Probe {
         Probe {
+            has_result: !conclusion.stance.is_fault(),
             conclusion,
             reads: Vec::new(),
             notes: Notes::default(),
@@ -61,6 +64,7 @@ impl Probe {
             },
             reads,
             notes: notes.unwrap_or_default(),
+            has_result: outcome.verdict().is_some() && !stance.is_fault(),
             is_vacuous: false,
             is_partial: explanation.is_none_or(|why| why.cut),
             effort: report.effort,
@@ -149,23 +153,5 @@ impl Read {
             path,
         };
         paths.map(read).collect()
-    }
-}
-
-/// The constants in a check's text. They tell which other values its fields can take.
-#[derive(Clone, Debug, Default)]
-pub struct Literals {
-    /// A field's name, and a value that it is compared with.
-    pub comparisons: Vec<(String, Value)>,
-    pub strings: BTreeSet<String>,
-}
-
-impl Literals {
-    pub(crate) fn compared_with<'a>(&'a self, field: &'a str) -> impl Iterator<Item = &'a Value> {
-        let matching = self
-            .comparisons
-            .iter()
-            .filter(move |(name, _)| name == field);
-        matching.map(|(_, value)| value)
     }
 }

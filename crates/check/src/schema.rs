@@ -59,6 +59,12 @@ impl Definitions {
         Ok(Definitions(definitions))
     }
 
+    /// The stored version of the only definition, or else of the one for this `group/Kind`.
+    pub fn stored(&self, kind: Option<&str>) -> Option<Schema> {
+        let is_meant = |it: &&Value| self.0.len() == 1 || Some(&*defined_type(it)) == kind;
+        Schema::stored(self.0.iter().find(is_meant)?)
+    }
+
     pub fn schema_of(&self, resource: &Value) -> Result<Schema, Diagnostic> {
         let wanted = Identity::of(resource);
         let Definitions(definitions) = self;

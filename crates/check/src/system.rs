@@ -7,7 +7,8 @@ use healthpad_manifest::{self as manifest, Diagnostic, Identity, Resource, TextF
 use serde_json::Value;
 
 use crate::assist::{Completion, Hover, Samples};
-use crate::probe::{Literals, Probe};
+use crate::notes::Goal;
+use crate::probe::Probe;
 use crate::suite::{PlainTester, Plan, Tester};
 use crate::{Change, Files, Form, Release, Report, Route, SystemInfo};
 
@@ -102,6 +103,13 @@ impl Options {
     }
 }
 
+/// The Lua that judges a resource.
+pub struct Script {
+    pub text: String,
+    /// From one of its lines to that of the user's file which holds it.
+    pub line_in_file: Box<dyn Fn(u32) -> u32>,
+}
+
 /// A check that is read once, for any number of resources.
 pub trait Check {
     /// `subjects` is one resource, or all of a file if the system judges them together. It is empty
@@ -117,9 +125,20 @@ pub trait Check {
         )
     }
 
-    /// The constants in the check that judges this resource.
-    fn literals(&self, _subject: &Value) -> Literals {
-        Literals::default()
+    /// The statements and branches of the check that judges this resource, in the order of its text.
+    fn goals(&self, _subject: &Value) -> Vec<Goal> {
+        Vec::new()
+    }
+
+    /// A resource with nothing in it for each entry, or for each that it judges together. None if
+    /// the check does not say what it is for.
+    fn subjects(&self) -> Vec<Value> {
+        Vec::new()
+    }
+
+    /// None if no script judges this resource.
+    fn script(&self, _subject: &Value) -> Option<Script> {
+        None
     }
 
     /// Of subjects that are judged together, the positions of those whose fields matter.

@@ -4,9 +4,10 @@ use healthpad_manifest::Resource;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::budget::{Budget, weight};
+use crate::budget::{Budget, FULL_RUN, weight};
 use crate::{Check, Options, Report, Status, SystemInfo};
 
+const MOST_RUNS: usize = 5_000;
 const MINUTE: i64 = 60;
 const HOUR: i64 = 60 * MINUTE;
 const DAY: i64 = 24 * HOUR;
@@ -43,7 +44,7 @@ impl Timeline {
         if !first.read_clock {
             return None;
         }
-        let (mut budget, load) = (Budget::default(), weight(subject.value));
+        let (mut budget, load) = (Budget::new(MOST_RUNS, FULL_RUN), weight(subject.value));
         budget.spend(first.effort + load);
         let status_of = |report: Report| report.outcome.status().unwrap_or(Status::Unknown);
         let mut status_at = |now| {

@@ -40,9 +40,18 @@ pub enum Command {
     /// Show the inputs, given or derived, on which two checks disagree
     #[command(after_help = search::compare::EXAMPLE)]
     Compare(search::compare::Args),
+    /// Add the fewest cases that cover what a suite misses
+    #[command(after_help = search::cases::EXAMPLE)]
+    Cases(search::cases::Args),
     /// Draft a script from a resource or a CRD
     #[command(after_help = search::new::EXAMPLE)]
     New(search::new::Args),
+    /// Show when a check gives which status, as a table in plain words
+    #[command(after_help = search::outcomes::EXAMPLES)]
+    Outcomes(search::outcomes::Args),
+    /// Write a script as a check for Flux, Eno or OCM
+    #[command(after_help = search::translate::EXAMPLES)]
+    Translate(search::translate::Args),
     /// List the actions that each resource offers
     #[command(after_help = actions::args::LIST_EXAMPLE)]
     ListActions(actions::args::List),
@@ -89,7 +98,10 @@ impl Command {
             Command::Replay(args) => args.common.json,
             Command::WhatIf(args) => args.options.common.json,
             Command::Compare(args) => args.options.common.json,
+            Command::Cases(args) => args.options.common.json,
             Command::New(args) => args.json,
+            Command::Outcomes(args) => args.options.common.json,
+            Command::Translate(args) => args.options.common.json,
             Command::ListActions(args) => args.common.json,
             Command::RunAction(args) => args.list.common.json,
             Command::Export(args) => args.json,

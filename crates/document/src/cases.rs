@@ -195,6 +195,12 @@ impl Workspace {
         named.collect()
     }
 
+    /// The files that a system's suite lists.
+    pub fn fixtures_of(&self, system: &healthpad_check::SystemInfo) -> Vec<String> {
+        let cases = self.listed(system.suite_file).unwrap_or_default();
+        cases.iter().map(file_of).collect()
+    }
+
     /// `count` is how many cases the suite lists.
     fn duplicate(&mut self, suite: &str, count: usize, case: &Case) -> Result<(), String> {
         let file = file_of(case);

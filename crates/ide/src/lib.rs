@@ -7,12 +7,15 @@
 pub mod actions;
 mod assist;
 mod cases;
+mod comparing;
 pub mod config;
 mod contents;
+mod cover;
 mod draft;
 pub mod incident;
 pub mod lint;
 mod once;
+pub mod outcomes;
 pub mod quick;
 pub mod releases;
 pub mod replay;
@@ -26,7 +29,9 @@ mod trim;
 mod verdict;
 
 pub use cases::{Actual, Cases, TestCase};
+pub use comparing::Compared;
 pub use contents::CrdInUse;
+pub use cover::Covered;
 pub use draft::Drafted;
 pub use healthpad_argo::{STACK_BYTES, formatting};
 pub use healthpad_catalog as catalog;
@@ -38,7 +43,7 @@ pub use healthpad_check::timeline::{self, Timeline};
 pub use healthpad_check::{
     Branch, Breakdown, Candidate, Coverage, FilePlace, Files, Form, Language, LeftOut, NearMiss,
     Origin, Outcome, Provenance, Release, Report, Route, Row, ScriptError, Section, Source, Status,
-    SystemInfo, Verdict, compare, explanation, table, what_if,
+    SystemInfo, Verdict, compare, diff, explanation, table, what_if,
 };
 pub use healthpad_document::*;
 pub use healthpad_manifest::{
@@ -46,7 +51,7 @@ pub use healthpad_manifest::{
     line_spans, prose,
 };
 pub use resources::Schemas;
-pub use search::Searched;
+pub use search::{Searched, kind_in};
 pub use setup::{Given, Question, Scope, Setup};
 pub use share::Shared;
 pub use trim::TrimError;

@@ -191,6 +191,11 @@ impl Schemas {
         }
     }
 
+    /// The stored version of this `group/Kind` or, without one, of the only CRD.
+    pub(crate) fn sole(&self, kind: Option<&str>) -> Option<Schema> {
+        self.definitions.as_ref()?.stored(kind)
+    }
+
     pub(crate) fn if_any(&self, resource: &Value) -> Option<Schema> {
         self.of(resource).unwrap_or_default()
     }

@@ -4,6 +4,7 @@ mod given;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use healthpad_argo::system::texts_in;
 use healthpad_check::subjects::Item;
 use healthpad_check::{Check, Cluster, Files, Release, Sources, SystemInfo};
 use healthpad_document::{Folder, NO_ENTRY, Workspace};
@@ -36,6 +37,8 @@ pub struct Setup {
     /// The user's own.
     pub check: Option<TextFile>,
     pub scope: Scope,
+    /// What it is for, as `group/Kind`, if the user has said so.
+    pub kind: Option<String>,
     pub configuration: Vec<TextFile>,
     pub bundled: Option<Folder>,
     /// The bundled scripts of other releases, as far as they are at hand.
@@ -174,6 +177,7 @@ impl Setup {
             system,
             check,
             scope: Scope::Everything,
+            kind: None,
             configuration: Vec::new(),
             bundled: None,
             shelf: Vec::new(),
@@ -305,10 +309,7 @@ impl Ide {
         if kinds.len() < 2 {
             return kinds.pop();
         }
-        let named = self
-            .load_bare(setup)
-            .map(|check| check.literals(&Value::Null).strings);
-        let named = named.unwrap_or_default();
+        let named = texts_in(setup.check.as_ref().map_or("", TextFile::text));
         let mut found = HashMap::<_, BTreeSet<_>>::new();
         for resource in items.iter().flatten().map(Document::value) {
             let found = found

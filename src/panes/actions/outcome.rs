@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use healthpad_ide::actions::{Effect, Fault, Line, Menu, MenuEntry, Operation, Trial};
+use healthpad_ide::actions::{Effect, Fault, Menu, MenuEntry, Operation, Trial};
 use healthpad_ide::{DISCOVERY_FILE, action_file};
 use jobs::actions::{ListActions, TryAction};
 use web_sys::HtmlInputElement;
@@ -10,7 +10,7 @@ use yew::prelude::*;
 
 use crate::editor::{Mark, use_marks};
 use crate::icon;
-use crate::panes::text::{counted, health, prose, shortened};
+use crate::panes::text::{counted, diff, health, left_out, prose, shortened};
 use crate::scheduler::use_job;
 use crate::store::use_app_state;
 
@@ -141,31 +141,13 @@ fn effect(effect: &Effect) -> Html {
         Operation::Create => format!("Creates {subject}"),
         Operation::Missing => "Does nothing".into(),
     };
-    let gap = Line {
-        sign: ' ',
-        text: "⋮".into(),
-    };
-    let lines = effect.hunks.join(&gap);
-    let line = |line: &Line| {
-        let text = format!("{} {}\n", line.sign, shortened(&line.text));
-        match line.sign {
-            '+' => html! { <ins>{ text }</ins> },
-            '-' => html! { <del>{ text }</del> },
-            _ => html! { <span>{ text }</span> },
-        }
-    };
     html! {
         <>
             <p class="caption">{ title }</p>
             { for effect.warnings.iter().map(|warning| caution(warning)) }
-            if !lines.is_empty() { <pre class="diff" data-testid="diff">{ for lines.iter().take(MOST_LINES).map(line) }</pre> }
-            { left_out(lines.len(), MOST_LINES, "more line") }
+            { diff(&effect.hunks, MOST_LINES) }
         </>
     }
-}
-
-fn left_out(count: usize, shown: usize, noun: &str) -> Html {
-    html! { if count > shown { <p class="muted">{ format!("And {}.", counted(count - shown, noun)) }</p> } }
 }
 
 fn fault(

@@ -42,7 +42,7 @@ pub fn split(state: &State, store: &Store) {
     });
 }
 
-fn worked(name: &'static str, before: Workspace, after: Workspace) -> Action {
+pub fn worked(name: &'static str, before: Workspace, after: Workspace) -> Action {
     Action::Paste(Event::Worked(Change {
         name,
         before,

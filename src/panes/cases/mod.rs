@@ -1,6 +1,7 @@
 //! The strip of cases under the verdict.
 
 mod clock;
+mod cover;
 mod editing;
 mod menu;
 mod warning;
@@ -75,6 +76,7 @@ pub fn CaseStrip() -> Html {
                     { "Make cases" }
                 </button>
             }
+            <cover::CoverButton />
             <button class="button small" title="Add a case" onclick={store.on(|_| Action::add_case("case", ""))}>
                 { icon::draw(icon::PLUS) }<span class="wide-only">{ "Add case" }</span>
             </button>

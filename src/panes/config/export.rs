@@ -66,7 +66,7 @@ fn entries(latest: &Latest<ExportCheck>, store: &Store) -> Html {
 }
 
 /// Downloads the text as `file` if the browser keeps the clipboard closed. A `remark` follows the notice.
-pub(super) fn copy(text: String, file: &str, remark: &str, store: &Store) {
+pub fn copy(text: String, file: &str, remark: &str, store: &Store) {
     let (file, remark, store) = (file.to_owned(), remark.to_owned(), store.clone());
     spawn_local(async move {
         let done = if transfer::copy(&text).await {

@@ -1,13 +1,15 @@
 //! A script beside the other systems of the same workspace, on every case.
 
 use healthpad_ide::side_by_side::{self, Agreement, Column, Line};
-use healthpad_ide::{Actual, SystemInfo};
+use healthpad_ide::{Actual, SystemInfo, systems};
+use jobs::search::CompareSystems;
 use jobs::verdict::Columns;
 use yew::prelude::*;
 
 use crate::icon;
+use crate::panes::compare::differences;
 use crate::panes::details::Tab;
-use crate::panes::text::{counted, resource_name, shortened, status_word};
+use crate::panes::text::{counted, progress, prose, resource_name, shortened, status_word};
 use crate::panes::warnings::Warning;
 use crate::scheduler::{Latest, use_job};
 use crate::state::Action;
@@ -16,7 +18,11 @@ use crate::store::{Store, use_app_state, use_store};
 const TAB: &str = "Side by side";
 const MOST_LISTED: usize = 200;
 
-struct Sides(Latest<Columns<true>>, Latest<Columns<false>>);
+struct Sides(
+    Latest<Columns<true>>,
+    Latest<Columns<false>>,
+    Latest<CompareSystems>,
+);
 
 #[hook]
 fn use_sides() -> Sides {
@@ -24,7 +30,8 @@ fn use_sides() -> Sides {
     let question = side_by_side::applies(&state.workspace).then(|| state.question());
     Sides(
         use_job(question.clone().map(Columns)),
-        use_job(question.map(Columns)),
+        use_job(question.clone().map(Columns)),
+        use_job(question.map(CompareSystems)),
     )
 }
 
@@ -34,6 +41,12 @@ impl Sides {
             self.0.answer()?.first()?,
             self.1.answer()?,
         ))
+    }
+
+    /// How many kinds of difference the search found that no case shows.
+    fn found(&self) -> usize {
+        let all = self.2.answer().into_iter().flatten();
+        all.map(|(_, it)| it.comparison.differences.len()).sum()
     }
 
     fn systems(&self) -> impl Iterator<Item = &'static SystemInfo> {
@@ -51,10 +64,37 @@ fn dissenter(line: &Line) -> Option<&'static SystemInfo> {
 
 #[component]
 pub fn SideBySideTab() -> Html {
-    let count = use_sides()
-        .lines()
-        .map(|lines| lines.iter().filter_map(dissenter).count());
-    html! { if let Some(count) = count { <Tab name={TAB} {count}><Table /></Tab> } }
+    let sides = use_sides();
+    let Some(lines) = sides.lines() else {
+        return Html::default();
+    };
+    let count = lines.iter().filter_map(dissenter).count() + sides.found();
+    // A 0 would pass for an all-clear.
+    let is_clear = sides
+        .2
+        .answer()
+        .is_some_and(|all| all.iter().all(|it| it.1.comparison.is_conclusive()));
+    let count = (count > 0 || is_clear).then_some(count);
+    html! { <Tab name={TAB} {count}>if !lines.is_empty() { <Table /> }<BeyondCases /></Tab> }
+}
+
+#[component]
+fn BeyondCases() -> Html {
+    let (sides, store) = (use_sides(), use_store());
+    let Some(all) = sides.2.answer().filter(|_| !sides.2.is_slow()) else {
+        return progress(sides.2.progress(), "Searching beyond the cases…");
+    };
+    let own = systems::default().name;
+    html! {
+        for (id, found) in all {
+            if let Some(other) = systems::find(id) {
+                <p class="beyond-cases">
+                    <strong>{ format!("{own} and {} beyond the cases. ", other.name) }</strong>{ prose(&found.summary) }
+                </p>
+                { differences(&found.comparison, [own, other.name], &store) }
+            }
+        }
+    }
 }
 
 #[component]

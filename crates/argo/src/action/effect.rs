@@ -1,17 +1,11 @@
 //! What an action would do, as the page and the command show it.
 
+use healthpad_check::diff::{Line, hunks};
 use healthpad_manifest::{Identity, to_yaml};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
 
 use super::{Change, Operation, warnings};
-
-/// How many unchanged lines stand around each change.
-const CONTEXT: usize = 3;
-
-/// Past this many lines in the part that changed, finding the shortest diff takes too long.
-const LONGEST_COMPARED: usize = 5_000;
 
 /// What one change would do, for people.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,13 +15,6 @@ pub struct Effect {
     /// Runs of changed lines of YAML. None if a patch changes nothing.
     pub hunks: Vec<Vec<Line>>,
     pub warnings: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Line {
-    /// `+`, `-` or a space.
-    pub sign: char,
-    pub text: String,
 }
 
 impl Effect {
@@ -105,56 +92,4 @@ fn arrange(value: &Value, original: &Value) -> Value {
         }
         _ => value.clone(),
     }
-}
-
-fn hunks(before: &str, after: &str) -> Vec<Vec<Line>> {
-    let [before, after] = [before, after].map(|text| text.lines().collect::<Vec<_>>());
-    let line = |change: similar::Change<&str>| Line {
-        sign: match change.tag() {
-            ChangeTag::Equal => ' ',
-            ChangeTag::Delete => '-',
-            ChangeTag::Insert => '+',
-        },
-        text: change.value().into(),
-    };
-    let hunk = |edits: &Vec<similar::DiffOp>| {
-        let changes = edits
-            .iter()
-            .flat_map(|edit| edit.iter_changes(&before, &after));
-        changes.map(line).collect()
-    };
-    group_diff_ops(edits(&before, &after), CONTEXT)
-        .iter()
-        .map(hunk)
-        .collect()
-}
-
-fn edits(before: &[&str], after: &[&str]) -> Vec<similar::DiffOp> {
-    use similar::DiffOp::{Equal, Replace};
-    let same = |(old, new): &(&&str, &&str)| old == new;
-    let head = before.iter().zip(after).take_while(same).count();
-    let tails = before[head..].iter().rev().zip(after[head..].iter().rev());
-    let tail = tails.take_while(same).count();
-    let [old_len, new_len] = [before, after].map(|lines| lines.len() - head - tail);
-    if old_len + new_len <= LONGEST_COMPARED {
-        return capture_diff_slices(Algorithm::Myers, before, after);
-    }
-    vec![
-        Equal {
-            old_index: 0,
-            new_index: 0,
-            len: head,
-        },
-        Replace {
-            old_index: head,
-            old_len,
-            new_index: head,
-            new_len,
-        },
-        Equal {
-            old_index: head + old_len,
-            new_index: head + new_len,
-            len: tail,
-        },
-    ]
 }

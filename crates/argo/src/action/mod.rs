@@ -18,9 +18,10 @@ mod warnings;
 
 pub use changes::{Change, Operation, run};
 pub use discovery::{Action, Param, discover};
-pub use effect::{Effect, Line, patched};
+pub use effect::{Effect, patched};
 pub use elsewhere::in_other_releases;
 pub use execute::{Failure, Ran};
+pub use healthpad_check::diff::Line;
 pub use params::undeclared_params;
 pub use runner::{Runner, Tested};
 pub use scripts::{ACTION_FILE, DISCOVERY_FILE, FOLDER, NOT_FOUND, Script, Scripts};

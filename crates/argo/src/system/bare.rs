@@ -1,11 +1,11 @@
 //! One script that judges every resource, whatever its kind.
 
-use healthpad_check::probe::{Literals, Probe};
-use healthpad_check::{Change, Check, Options, Release, Report};
+use healthpad_check::notes::Goal;
+use healthpad_check::probe::Probe;
+use healthpad_check::{Change, Check, Options, Release, Report, Script};
 use healthpad_manifest::{Diagnostic, Resource, TextFile};
 use serde_json::Value;
 
-use crate::analysis::literals;
 use crate::{HealthScript, Settings, deletion, explain};
 
 pub struct BareScript {
@@ -68,8 +68,15 @@ impl Check for BareScript {
         super::probe::of(&self.script, subjects[0].value, self.settings(now))
     }
 
-    fn literals(&self, _: &Value) -> Literals {
-        literals_of(&self.script)
+    fn goals(&self, _: &Value) -> Vec<Goal> {
+        super::goals::of(&self.script)
+    }
+
+    fn script(&self, _: &Value) -> Option<Script> {
+        Some(Script {
+            text: self.file.text().into(),
+            line_in_file: Box::new(|line| line),
+        })
     }
 
     fn entry_for(&self, subject: &Value) -> Result<Option<String>, Diagnostic> {
@@ -85,9 +92,4 @@ impl Check for BareScript {
 pub(super) fn runs_for(resource: &Value, release: Release) -> Result<(), Diagnostic> {
     let note = deletion::pending(resource, release).and_then(|verdict| verdict.note);
     note.map_or(Ok(()), |note| Err(Diagnostic::new(note)))
-}
-
-pub(super) fn literals_of(script: &HealthScript) -> Literals {
-    let tree = script.script().map(|script| script.tree());
-    tree.map(literals::of).unwrap_or_default()
 }

@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use healthpad_check::probe::{Literals, Probe};
+use healthpad_check::notes::Goal;
+use healthpad_check::probe::Probe;
 use healthpad_check::suite::{Plan, Tester};
 use healthpad_check::{
-    Change, Check, Cluster, Options, Origin, Outcome, Provenance, Release, Report, Route,
-    ScriptError,
+    Change, Check, Cluster, Options, Origin, Outcome, Provenance, Release, Report, Route, Script,
+    ScriptError, header,
 };
 use healthpad_manifest::{Diagnostic, Identity, Location, Path, Resource, TextFile};
 use serde_json::Value;
@@ -212,9 +213,31 @@ impl Check for Configured<'_> {
         }
     }
 
-    fn literals(&self, subject: &Value) -> Literals {
-        let script = self.script_for(subject);
-        script.map_or_else(|_| Literals::default(), |script| script.literals.clone())
+    fn goals(&self, subject: &Value) -> Vec<Goal> {
+        let Ok(entry) = self.script_for(subject) else {
+            return Vec::new();
+        };
+        let mut goals = super::goals::of(&entry.script);
+        goals
+            .iter_mut()
+            .for_each(|goal| goal.line = entry.places.line(goal.line));
+        goals
+    }
+
+    fn subjects(&self) -> Vec<Value> {
+        let own = self.own.as_ref().map(|(_, key)| key.clone());
+        match own.or(self.picked.as_ref().map(Identity::group_kind)) {
+            Some(key) => vec![header(&key)],
+            None => self.entries().iter().map(|(key, _)| header(key)).collect(),
+        }
+    }
+
+    fn script(&self, subject: &Value) -> Option<Script> {
+        let entry = self.script_for(subject).ok()?;
+        Some(Script {
+            text: entry.places.script.text().into(),
+            line_in_file: Box::new(move |line| entry.places.line(line)),
+        })
     }
 
     fn entries(&self) -> Vec<(String, String)> {

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use healthpad_check::probe::{Literals, Probe};
+use healthpad_check::probe::Probe;
 use healthpad_check::{Origin, Release, Route};
 use healthpad_manifest::Diagnostic;
 use serde_json::Value;
 
-use super::bare;
 use super::place::Places;
 use crate::config::{Config, Embedded};
 use crate::{Assessed, HealthScript, Settings};
@@ -16,7 +15,6 @@ pub struct EntryScript {
     pub script: HealthScript,
     pub places: Places,
     pub open_libs: bool,
-    pub literals: Literals,
     release: Release,
 }
 
@@ -50,7 +48,6 @@ impl EntryScript {
         let script = HealthScript::of(home.text(), home.compile());
         let script = script.map_err(|error| home.error_within(error))?;
         Ok(EntryScript {
-            literals: bare::literals_of(&script),
             places: Places::of(home),
             open_libs,
             script,

@@ -4,6 +4,7 @@ mod assist;
 mod bare;
 mod configured;
 mod entry;
+mod goals;
 mod place;
 mod probe;
 mod tester;
@@ -19,6 +20,7 @@ use healthpad_check::{
 };
 use healthpad_manifest::{Diagnostic, Resource};
 
+pub use crate::analysis::literals::of as texts_in;
 use crate::{Assessment, HealthScript, SCRIPT_FILE, releases};
 pub use bare::BareScript;
 use configured::Configured;

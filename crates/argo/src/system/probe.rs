@@ -17,7 +17,9 @@ pub fn of(check: &HealthScript, resource: &Value, settings: Settings) -> Probe {
     let runs = deletion::pending(resource, settings.release).is_none();
     let Some(script) = check.script().filter(|_| runs) else {
         let assessment = check.assess(resource, settings);
-        return Probe::without_reads(conclusion(assessment, None, false));
+        let probe = Probe::without_reads(conclusion(assessment, None, false));
+        let notes = (!runs).then(deletion::notes).unwrap_or_default();
+        return Probe { notes, ..probe };
     };
     let (burnt_before, input) = (script.fuel_burnt(), settings.input(resource));
     let size = script.tree().body.last().map_or(0, |last| last.span.end) as u64;
@@ -36,6 +38,7 @@ pub fn of(check: &HealthScript, resource: &Value, settings: Settings) -> Probe {
         Probe {
             reads: reads.collect(),
             notes: uses::of(followed),
+            has_result: assessment.result.is_ok(),
             is_partial: followed.cut,
             effort: script.fuel_burnt() - burnt_before
                 + values * EFFORT_PER_VALUE

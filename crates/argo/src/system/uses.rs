@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use healthpad_check::Status;
 use healthpad_check::notes::{Made, Notes, Operand, Origin, Shape, Site, Test, Way};
+use healthpad_check::search::MADE_UP_KEYS;
 use healthpad_check::vocabulary::last_key;
 use healthpad_lua::syntax::{BinaryOp, Expr, ExprKind, Node, StatementKind, UnaryOp};
 use healthpad_lua::trace::{Evaluation, Followed, Id, Replay, Seen};
@@ -22,6 +23,8 @@ struct Reader<'r, 't> {
     origins: Vec<Origin>,
     /// The field that last had each text, for values that the library passed on unseen.
     texts: HashMap<&'r str, &'r Rc<Path>>,
+    /// The map that was last handed to `pairs`.
+    walked: Option<Rc<Path>>,
     notes: Notes,
 }
 
@@ -30,6 +33,7 @@ pub fn of(Followed { replay, result, .. }: &Followed) -> Notes {
         replay,
         origins: Vec::with_capacity(replay.evaluations.len()),
         texts: HashMap::new(),
+        walked: None,
         notes: Notes::default(),
     };
     for evaluation in &replay.evaluations {
@@ -78,6 +82,11 @@ impl<'r, 't> Reader<'r, 't> {
                     (Some(path), Seen::String(text)) => {
                         self.texts.insert(text, path);
                         path
+                    }
+                    (None, Seen::String(text))
+                        if MADE_UP_KEYS.contains(&&**text) && string(expr).is_none() =>
+                    {
+                        return Some((self.walked.clone()?, Made::Key));
                     }
                     (None, Seen::String(text)) if string(expr).is_none() => {
                         self.texts.get(&**text)?
@@ -166,7 +175,18 @@ impl<'r, 't> Reader<'r, 't> {
             }
             _ => Vec::new(),
         };
+        if around
+            .and_then(library_call)
+            .is_some_and(|(name, _)| name == "concat")
+            && tests.contains(&Test::Is(Shape::List))
+        {
+            let item = Rc::new(path.join(Step::Index(0)));
+            self.notes.field(site, &item, Test::Seems(Shape::Text));
+        }
         for test in tests {
+            if test == Test::Walked {
+                self.walked = Some(path.clone());
+            }
             if *made == Made::Itself || *made == Made::Converted && test == Test::Computed {
                 self.notes.field(site, path, test);
             }
@@ -301,6 +321,8 @@ fn samples(pattern: &str) -> Vec<String> {
     let mut samples = Vec::from(["1", "12", "21", "0"].map(sample));
     // A search for plain text takes the pattern as it is.
     samples.extend((!pattern.contains(['%', '^', '$', '['])).then(|| pattern.into()));
+    // Only these tell whether it is anchored.
+    samples.extend([format!("x {}", samples[0]), format!("{} x", samples[0])]);
     samples.dedup();
     samples
 }

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use crate::budget::{Budget, FULL_RUN, weight};
 use crate::notes::{Shape, Test};
+use crate::phrases::SAME_AS;
 use crate::probe::Stance;
 use crate::search::changes::{self, Change};
 use crate::search::edit::Edit;
@@ -191,7 +192,7 @@ fn predicate(search: &Search, state: &State, part: &Change, costs: &Costs) -> Op
         .clone()
         .find(|(_, it)| *it == after && after.is_string())
     {
-        return Some(format!("is the same as {}", code(other)));
+        return Some(format!("is {SAME_AS} {}", code(other)));
     } else if !costs.is_vague(part) {
         return None;
     }

@@ -14,6 +14,9 @@ pub enum Action {
     Remove,
     /// Makes the maps and lists above it too. An index past a list's end adds an item.
     Set(Value),
+    Append(Value),
+    /// Leaves a list or a map with what is at these positions, in this order.
+    Pick(Vec<usize>),
 }
 
 impl Edit {
@@ -32,13 +35,37 @@ impl Edit {
     }
 
     pub fn apply(&self, resource: &mut Value) {
+        let value = match &self.action {
+            Action::Remove => return self.remove(resource),
+            Action::Pick(positions) => return self.pick(positions, resource),
+            Action::Set(value) | Action::Append(value) => value,
+        };
+        let end = matches!(self.action, Action::Append(_)).then_some(&Step::Index(usize::MAX));
+        *self.path.0.iter().chain(end).fold(resource, make) = value.clone();
+    }
+
+    fn pick(&self, positions: &[usize], resource: &mut Value) {
+        fn picked<T, All: FromIterator<T>>(
+            all: impl Iterator<Item = T>,
+            positions: &[usize],
+        ) -> All {
+            let mut all: Vec<_> = all.map(Some).collect();
+            positions
+                .iter()
+                .filter_map(|&at| all.get_mut(at)?.take())
+                .collect()
+        }
+        match self.path.0.iter().try_fold(resource, child) {
+            Some(Value::Array(items)) => *items = picked(items.drain(..), positions),
+            Some(Value::Object(all)) => *all = picked(std::mem::take(all).into_iter(), positions),
+            _ => {}
+        }
+    }
+
+    fn remove(&self, resource: &mut Value) {
         let Some((last, above)) = self.path.0.split_last() else {
             return;
         };
-        if let Action::Set(value) = &self.action {
-            *self.path.0.iter().fold(resource, make) = value.clone();
-            return;
-        }
         match (above.iter().try_fold(resource, child), last) {
             (Some(Value::Object(fields)), Step::Key(key)) => drop(fields.shift_remove(key)),
             (Some(Value::Array(items)), &Step::Index(index)) if index < items.len() => {

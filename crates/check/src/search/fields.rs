@@ -11,13 +11,16 @@ use crate::notes::{Shape, Test};
 use crate::probe::Probe;
 use crate::schema::{self, Schema};
 use crate::vocabulary::{
-    is_conditions, is_of_condition, is_set_by_api_server, items, last_key, words,
+    OBSERVED_GENERATION, is_conditions, is_of_condition, is_set_by_api_server, items, last_key,
+    path_of, words,
 };
 
 /// So many of the given resources are asked for a field's shape.
 const MOST_SAMPLES: usize = 50;
 const MOST_TESTS: usize = 200;
 const MOST_RELATED: usize = 8;
+/// A field with this many tests takes on no further default.
+const MOST_DEFAULTS: usize = 12;
 /// The keys for a map whose every entry the check goes through.
 pub const MADE_UP_KEYS: [&str; 4] = ["first", "second", "third", "fourth"];
 
@@ -26,6 +29,12 @@ pub struct Fields<'a> {
     schema: Option<&'a Schema>,
     /// By their [`pattern`].
     known: HashMap<Path, Field>,
+    /// Those that a system reads itself.
+    pub own: Vec<Path>,
+    /// How many runs have taught anything.
+    pub lessons: usize,
+    /// Whether a field has more tests than are kept.
+    pub is_full: bool,
 }
 
 #[derive(Default)]
@@ -48,19 +57,46 @@ impl<'a> Fields<'a> {
             samples: samples.map(|input| &input.resource).collect(),
             schema: inputs.iter().find_map(|input| input.schema.as_ref()),
             known: HashMap::new(),
+            own: Vec::new(),
+            lessons: 0,
+            is_full: false,
         }
     }
 
     /// Whether any of it was news.
-    pub fn learn(&mut self, probe: &Probe) -> bool {
+    pub fn learn(&mut self, probe: &Probe, resource: &Value) -> bool {
         let mut is_news = false;
         for read in &probe.reads {
             is_news |= self.meet(&read.path).1;
         }
         for used in &probe.notes.uses {
-            is_news |= self.meet(&used.path).0.learn(&used.test);
+            let field = self.meet(&used.path).0;
+            is_news |= field.learn(&used.test);
+            // The other field is absent, so this is the check's default for it.
+            if let Test::Against { other, value } = &used.test
+                && !value.is_null()
+                && other.find(resource).is_none()
+                && field.tests.len() < MOST_DEFAULTS
+            {
+                let near = value.as_i64().map(Test::Near);
+                is_news |= field.learn(&near.unwrap_or_else(|| Test::Equals(value.clone())));
+            }
+            self.is_full |= field.tests.len() == MOST_TESTS;
         }
+        self.lessons += usize::from(is_news);
         is_news
+    }
+
+    /// A system may hold a status against the generation before any check runs.
+    pub fn learn_own(&mut self, paths: Vec<Path>) {
+        for path in paths
+            .iter()
+            .filter(|it| last_key(it) == OBSERVED_GENERATION)
+        {
+            let (other, value) = (path_of(&["metadata", "generation"]).into(), Value::Null);
+            self.meet(path).0.learn(&Test::Against { other, value });
+        }
+        self.own.extend(paths);
     }
 
     fn meet(&mut self, path: &Path) -> (&mut Field, bool) {
@@ -90,6 +126,20 @@ impl<'a> Fields<'a> {
         self.get(path).map_or(&[], |field| &field.tests)
     }
 
+    /// The values that a field is compared with.
+    pub fn named(&self, path: &Path) -> impl Iterator<Item = &Value> + use<'_> {
+        self.tests(path).iter().filter_map(|test| match test {
+            Test::Equals(value) => Some(value),
+            _ => None,
+        })
+    }
+
+    /// Whether a given resource has a value of this shape there, in any item.
+    pub fn is_sampled(&self, path: &Path, value: &Value) -> bool {
+        let mut found = self.samples.iter().filter_map(|it| any_at(it, &path.0));
+        found.any(|sample| Shape::of(sample) == Shape::of(value))
+    }
+
     pub fn in_schema(&self, path: &Path) -> Option<schema::Field<'a>> {
         self.schema?.field(path)
     }
@@ -98,12 +148,13 @@ impl<'a> Fields<'a> {
         let shape = match self.get(path) {
             Some(field) => {
                 let related = field.related.iter();
-                let of_related = related.filter_map(|other| self.get(other)?.shape());
+                let of_related = related.filter_map(|other| self.get(other)?.firm_shape());
                 // A flag is what any field seems to be that stands in a condition.
                 let own = field
                     .shape()
                     .filter(|&shape| field.declared.is_some() || shape > Shape::Flag);
-                own.or(of_related.max()).or(field.shape())
+                let alone = field.shape().filter(|_| field.related.is_empty());
+                own.or(of_related.max()).or(field.firm_shape()).or(alone)
             }
             None => self.unread(path).shape(),
         };
@@ -119,9 +170,11 @@ impl<'a> Fields<'a> {
             || self.in_schema(path).is_some_and(|it| it.is_always_set())
     }
 
-    /// A field that is always set is left out only for a check that asks whether it is there.
+    /// A field that is always set is left out only for a check that asks whether it is there, and
+    /// never against its CRD.
     pub fn may_be_absent(&self, path: &Path) -> bool {
-        !self.is_always_set(path) || self.tests(path).contains(&Test::Presence)
+        let is_required = || self.in_schema(path).is_some_and(|it| it.is_always_set());
+        !self.is_always_set(path) || self.tests(path).contains(&Test::Presence) && !is_required()
     }
 }
 
@@ -140,9 +193,25 @@ impl Field {
         match test {
             Test::Is(shape) => raise(&mut self.evident, shape),
             Test::Seems(shape) => raise(&mut self.seeming, shape),
-            Test::Against { other, .. } => add(&mut self.related, other, MOST_RELATED),
+            Test::Against { other, .. } if self.related.contains(other) => false,
+            Test::Against { other, .. } => {
+                let is_alike = |known: &Rc<Path>| pattern(known) == pattern(other);
+                let most = if self.related.iter().any(is_alike) {
+                    MOST_RELATED
+                } else {
+                    MOST_TESTS
+                };
+                add(&mut self.related, other, most)
+            }
             test => add(&mut self.tests, test, MOST_TESTS),
         }
+    }
+
+    /// None for one that only seems to be a flag.
+    fn firm_shape(&self) -> Option<Shape> {
+        let has_grounds = self.declared.or(self.evident).or(self.guessed).is_some();
+        self.shape()
+            .filter(|&shape| has_grounds || shape > Shape::Flag)
     }
 
     fn shape(&self) -> Option<Shape> {

@@ -2,16 +2,24 @@
 //!
 //! A run's [`Notes`](crate::notes::Notes) teach `fields` the shape of each field that was read, and
 //! `values` which of its values the check tells apart. `steps` makes edits of those, and a `walk`
-//! takes them in the order that its caller gives.
+//! takes them in the order that its caller gives: what-if and "Healthy once" have their own. A
+//! `survey` wants all that the checks can do, for examples and for compare.
 
 pub(crate) mod changes;
 pub(crate) mod edit;
+mod examples;
+mod exhaust;
 pub(crate) mod fields;
+mod fit;
+pub(crate) mod flip;
+mod shrink;
 pub(crate) mod steps;
+pub(crate) mod survey;
 pub(crate) mod values;
 pub(crate) mod walk;
 pub(crate) mod wording;
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -22,14 +30,21 @@ use crate::budget::{Budget, weight};
 use crate::notes::Use;
 use crate::probe::Probe;
 use crate::{Check, Input};
+pub use examples::{Example, Exploration, cover, explore};
 use fields::Fields;
+pub use fields::MADE_UP_KEYS;
+pub use shrink::shrink;
+pub use survey::{Bounds, Extent};
+pub use wording::name;
 
 /// Checks for one kind, with what has been learnt of them and what may still be spent.
 pub(crate) struct Search<'a> {
     pub checks: &'a [&'a dyn Check],
     now: i64,
     pub fields: Fields<'a>,
-    pub budget: Budget,
+    pub budget: Budget<'a>,
+    /// Whether a run was too long to follow.
+    has_lost_track: bool,
 }
 
 /// A resource, and how each check ran on it.
@@ -40,6 +55,7 @@ pub(crate) struct State<'a> {
     pub probes: Vec<Probe>,
     /// Whether these runs taught anything new of a field.
     pub has_taught: bool,
+    paths: OnceCell<Vec<Path>>,
 }
 
 impl<'a> Search<'a> {
@@ -47,36 +63,47 @@ impl<'a> Search<'a> {
         checks: &'a [&'a dyn Check],
         inputs: &[&'a Input],
         now: i64,
-        budget: Budget,
+        budget: Budget<'a>,
     ) -> Self {
         Search {
             checks,
             now,
             fields: Fields::new(inputs),
             budget,
+            has_lost_track: false,
         }
     }
 
     /// None once the budget is spent.
     pub fn run(&mut self, input: &'a Input, resource: Value) -> Option<State<'a>> {
-        if !self.budget.allows_run() {
-            return None;
-        }
+        let may_run = self.budget.allows_run();
+        may_run.then(|| self.run_anyway(input, resource))
+    }
+
+    /// Whether the checks may tell states apart by something that was not learnt.
+    pub fn is_blind(&self) -> bool {
+        self.has_lost_track || self.fields.is_full
+    }
+
+    fn run_anyway(&mut self, input: &'a Input, resource: Value) -> State<'a> {
         let probe = |check: &&dyn Check| input.probe(*check, &resource, self.now);
         let probes: Vec<_> = self.checks.iter().map(probe).collect();
         let (mut has_taught, mut effort) = (false, weight(&resource));
         for probe in &probes {
-            has_taught |= self.fields.learn(probe);
+            has_taught |= self.fields.learn(probe, &resource);
             effort += probe.effort;
-            self.budget.is_cut |= probe.is_partial || probe.notes.is_cut;
+            let is_lost = probe.is_partial || probe.notes.is_cut;
+            self.has_lost_track |= is_lost;
+            self.budget.is_cut |= is_lost;
         }
         self.budget.spend(effort);
-        Some(State {
+        State {
             input,
             resource,
             probes,
             has_taught,
-        })
+            paths: OnceCell::new(),
+        }
     }
 }
 
@@ -86,7 +113,16 @@ impl State<'_> {
     }
 
     /// Each field that a check looked for, once and after those above it.
-    pub fn paths(&self) -> Vec<Path> {
+    pub fn paths(&self) -> &[Path] {
+        self.paths.get_or_init(|| self.find_paths())
+    }
+
+    pub fn has_fault(&self) -> bool {
+        let mut probes = self.probes.iter();
+        probes.any(|probe| probe.conclusion.stance.is_fault())
+    }
+
+    fn find_paths(&self) -> Vec<Path> {
         let reads = self.probes.iter().flat_map(|probe| &probe.reads);
         let all = (reads.map(|read| &read.path)).chain(self.uses().map(|used| &*used.path));
         let (mut paths, mut seen) = (Vec::new(), HashSet::new());

@@ -20,7 +20,7 @@ const MOST_FIELDS: usize = 500;
 impl Search<'_> {
     /// Those of a state's fields that are changed, in the order of their reading.
     pub fn varied(&mut self, state: &State) -> Vec<Path> {
-        let (mut paths, mut counts) = (state.paths(), HashMap::new());
+        let (mut paths, mut counts) = (state.paths().to_vec(), HashMap::new());
         paths.retain(|path| {
             let count = counts.entry(pattern(path)).or_insert(0);
             *count += 1;

@@ -3,7 +3,7 @@
 use healthpad_manifest::{Path, Step};
 use serde_json::{Value, json};
 
-use super::fields::Fields;
+use super::fields::{Fields, pattern};
 use crate::notes::{Shape, Test};
 use crate::vocabulary::{
     OBSERVED_GENERATION, is_conditions, is_generation, is_of_condition, last_key, parent, words,
@@ -42,9 +42,8 @@ impl Fields<'_> {
         };
         // Where nothing says otherwise, the field may hold whatever it is compared with.
         let is_open = self.get(path).is_none_or(|field| field.declared.is_none());
-        let fits = |value: &&Value| match shape {
-            Shape::Numeral | Shape::Time => value.is_string(),
-            _ => is_open || Shape::of(value) == Some(shape),
+        let fits = |value: &&Value| {
+            shape.suits(value) || is_open && !matches!(shape, Shape::Numeral | Shape::Time)
         };
         values.extend(named().filter(fits).cloned());
         let allowed = self.allowed(path);
@@ -63,6 +62,24 @@ impl Fields<'_> {
             distinct.extend((!distinct.contains(&value)).then_some(value));
         }
         distinct
+    }
+
+    /// The same by all its tests so far, whatever the fields hold that it is compared with.
+    pub fn candidates(&self, path: &Path, resource: &Value) -> Vec<Value> {
+        let mut shared = Vec::new();
+        let related = self.get(path).into_iter().flat_map(|field| &field.related);
+        for other in related.filter(|_| !is_generation(path)) {
+            let constants = self.tests(other).iter();
+            shared.extend(
+                constants
+                    .filter(|it| matches!(it, Test::Equals(_) | Test::Near(_)))
+                    .cloned(),
+            );
+            let (other, value) = (other.clone(), self.blank(&pattern(other), resource));
+            shared.push(Test::Against { other, value });
+        }
+        let tests: Vec<_> = self.tests(path).iter().chain(&shared).collect();
+        self.values(path, &tests, resource)
     }
 
     /// All the values that a field can have, if that is known.
@@ -100,7 +117,14 @@ impl Fields<'_> {
                 };
                 Value::from_iter(["type", "status", "reason", "message"].map(field))
             }
-            Shape::Map => json!({}),
+            Shape::Map => {
+                let fields = self.in_schema(path).into_iter().flat_map(|it| it.fields());
+                let required = fields.filter(|(_, field)| field.is_always_set());
+                Value::from_iter(required.map(|(key, field)| {
+                    let blank = || self.blank(&path.join(Step::Key(key.into())), resource);
+                    (key, field.default().cloned().unwrap_or_else(blank))
+                }))
+            }
         }
     }
 }

@@ -11,7 +11,8 @@ use crate::budget::weight;
 pub struct Walk<'a, R> {
     queue: BTreeMap<(R, usize), (Rc<State<'a>>, Edit)>,
     offered: usize,
-    seen: HashSet<u64>,
+    /// None if a state may run twice.
+    seen: Option<HashSet<u64>>,
 }
 
 impl<'a, R: Ord> Walk<'a, R> {
@@ -19,7 +20,16 @@ impl<'a, R: Ord> Walk<'a, R> {
         Walk {
             queue: BTreeMap::new(),
             offered: 0,
-            seen: HashSet::new(),
+            seen: Some(HashSet::new()),
+        }
+    }
+
+    /// For a caller to whom it matters how a state was reached.
+    pub fn with_repeats() -> Self {
+        let seen = None;
+        Walk {
+            seen,
+            ..Walk::new()
         }
     }
 
@@ -38,7 +48,11 @@ impl<'a, R: Ord> Walk<'a, R> {
         loop {
             let ((rank, _), (from, edit)) = self.queue.pop_first()?;
             let resource = edit.applied(&from.resource);
-            if self.seen.insert(digest(&resource)) {
+            if self
+                .seen
+                .as_mut()
+                .is_none_or(|seen| seen.insert(digest(&resource)))
+            {
                 return Some((rank, Rc::new(search.run(from.input, resource)?)));
             }
             search.budget.charge(weight(&resource));

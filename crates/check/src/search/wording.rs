@@ -1,11 +1,13 @@
 //! Changes to a resource, in its own terms.
 
-use healthpad_manifest::prose::{listed, shortened};
-use healthpad_manifest::{Path, Step, to_inline_yaml};
+use healthpad_manifest::prose::listed;
+use healthpad_manifest::{Path, Step};
 use serde_json::Value;
 
-use super::changes::Change;
-use crate::vocabulary::{condition_type, items, last_key, parent};
+use super::changes::{self, Change};
+use crate::phrases::{self, none_of, set_but, the_condition, word};
+pub use crate::phrases::{code, value_code};
+use crate::vocabulary::{condition_type, items, last_key, parent, words};
 
 /// So many of the values that a field must not have are named.
 const MOST_EXCLUDED: usize = 4;
@@ -65,8 +67,7 @@ impl Clause {
             Some(Value::Object(_)) if change.before.is_none() => "is set".into(),
             Some(Value::Object(_) | Value::Array(_)) => "is empty".into(),
             Some(value) if value == "" => "is empty".into(),
-            Some(value @ (Value::Number(_) | Value::Bool(_))) => format!("is {value}"),
-            Some(value) => format!("is {}", value_code(value)),
+            Some(value) => format!("is {}", phrases::value(value)),
         };
         Clause {
             condition,
@@ -94,10 +95,10 @@ pub fn joined(clauses: &[Clause]) -> String {
         let names = listed(names.map(|name| word(&name.as_str().into())));
         let subject = match (&first.condition, &first.field) {
             (None, _) => listed(alike.iter().flat_map(|clause| clause.field.clone())),
-            (_, None) if alike.len() > 1 => format!("the {names} conditions"),
-            (_, None) => format!("the {names} condition"),
+            (_, None) if alike.len() > 1 => the_condition(&names) + "s",
+            (_, None) => the_condition(&names),
             (_, Some(field)) if is_same => format!("its {field}"),
-            (_, Some(field)) => format!("the {names} condition's {field}"),
+            (_, Some(field)) => format!("{}'s {field}", the_condition(&names)),
         };
         match alike.len() {
             1 => format!("{subject} {}", first.predicate),
@@ -106,38 +107,90 @@ pub fn joined(clauses: &[Clause]) -> String {
     }))
 }
 
-/// For a field that may hold anything but the `excluded` values.
-pub fn anything_but(excluded: &[&Value], before: Option<&Value>) -> String {
-    let names = || excluded.iter().map(|value| value_code(value));
-    match (excluded, before) {
-        ([], None) => "is set".into(),
-        ([only], _) if *only == "" => "is not empty".into(),
-        ([only], Some(before)) if *only == before => format!("is no longer {}", value_code(only)),
-        ([only], _) => format!("is set, and not to {}", value_code(only)),
-        ([one, other], _) => format!("is neither {} nor {}", value_code(one), value_code(other)),
-        _ if (1..=MOST_EXCLUDED).contains(&excluded.len()) => {
-            format!("is none of {}", listed(names()))
-        }
-        _ => "has a value that the check does not name".into(),
+/// How a resource differs from the one that it was derived from, as a clause that can follow "when".
+pub fn change(given: &Value, derived: &Value) -> String {
+    const MOST_CLAUSES: usize = 8;
+    let mut parts = changes::parts(changes::between(given, derived));
+    // Nearly every resource has one.
+    let is_spec = |it: &Change| it.before.is_none() && it.path.0 == [Step::Key("spec".into())];
+    if parts.len() > 1 {
+        parts.retain(|part| !is_spec(part));
+    }
+    let clauses: Vec<_> = parts
+        .iter()
+        .take(MOST_CLAUSES)
+        .map(|it| Clause::of(it, given))
+        .collect();
+    match parts.len() {
+        0 => "the resource has no more than its name".into(),
+        1..=MOST_CLAUSES => joined(&clauses),
+        _ => joined(&clauses) + ", with further changes",
     }
 }
 
-/// A condition's type or status, which needs no marks if it is one word.
-fn word(value: &Value) -> String {
-    let is_word = |text: &&str| {
-        (1..=60).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_alphanumeric())
+/// The same as the name of a file, such as `ready-false`.
+pub fn name(given: &Value, derived: &Value) -> String {
+    const MOST_WORDS: usize = 6;
+    let parts = changes::parts(changes::between(given, derived));
+    let is_made_up = |text: &str| {
+        ["Other", "Example", "example"]
+            .iter()
+            .any(|it| text.starts_with(it))
     };
-    let word = value.as_str().filter(is_word);
-    word.map_or_else(|| value_code(value), String::from)
+    let phrase = |part: &Change| {
+        let (key, holder) = (last_key(&part.path), parent(&part.path));
+        let key = if key.is_empty() {
+            last_key(&holder)
+        } else {
+            key
+        };
+        let Some(after) = &part.after else {
+            return (true, format!("no {key}"));
+        };
+        match (condition_type(after), after) {
+            (Some(name), _) if is_made_up(name) => (false, "other condition".into()),
+            (Some(name), _) => (true, format!("{name} {}", after["status"])),
+            (_, Value::String(text)) if text.is_empty() => (true, format!("empty {key}")),
+            (_, Value::String(text)) if is_made_up(text) || text.ends_with(":00Z") => {
+                (false, format!("with {key}"))
+            }
+            (_, Value::String(text)) if text.contains(char::is_alphabetic) => (true, text.clone()),
+            (_, Value::Bool(true)) => (true, key.into()),
+            (_, Value::Bool(false)) => (true, format!("not {key}")),
+            (_, Value::Object(_)) if last_key(&part.path).is_empty() => {
+                (false, format!("with {key}"))
+            }
+            (_, Value::Object(_)) if key == "spec" => (false, String::new()),
+            (_, Value::Array(_) | Value::Object(_)) => (false, format!("empty {key}")),
+            (_, number) => (true, format!("{key} {number}")),
+        }
+    };
+    let mut phrases: Vec<_> = parts.iter().map(phrase).collect();
+    // What the check names tells more than what was made up.
+    if phrases.iter().any(|(tells, _)| *tells) {
+        phrases.retain(|(tells, _)| *tells);
+    }
+    let mut name = Vec::new();
+    for phrase in phrases.iter().rev().map(|(_, text)| words(text)) {
+        if name.is_empty() || name.len() + phrase.len() <= MOST_WORDS {
+            name.splice(..0, phrase.into_iter().take(MOST_WORDS));
+        }
+    }
+    name.extend(name.is_empty().then(|| "just-created".into()));
+    name.join("-")
 }
 
-/// Users' text as a short piece of code within a sentence.
-pub fn code(text: impl ToString) -> String {
-    const LONGEST: usize = 120;
-    let text = text.to_string().replace('`', "'");
-    format!("`{}`", shortened(&text, LONGEST))
-}
-
-pub fn value_code(value: &Value) -> String {
-    code(to_inline_yaml(value))
+/// For a field that may hold anything but the `excluded` values.
+pub fn anything_but(excluded: &[&Value], before: Option<&Value>) -> String {
+    let exclusion = none_of(&Vec::from_iter(excluded.iter().copied().map(phrases::value)));
+    match (excluded, before) {
+        ([], None) => "is set".into(),
+        ([only], _) if *only == "" => "is not empty".into(),
+        ([only], Some(before)) if *only == before => {
+            format!("is no longer {}", phrases::value(only))
+        }
+        ([_], _) => format!("is {}", set_but(&exclusion)),
+        _ if (1..=MOST_EXCLUDED).contains(&excluded.len()) => format!("is {exclusion}"),
+        _ => "has a value that the check does not name".into(),
+    }
 }

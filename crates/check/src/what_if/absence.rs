@@ -3,8 +3,8 @@
 use healthpad_manifest::{Path, Step};
 use serde_json::{Value, json};
 
-use super::change::{Change, Edit, Likelihood, Topic, code};
-use super::explore::Origin;
+use super::change::{Action, Change, Likelihood, Topic, code};
+use super::variants::Origin;
 use crate::vocabulary::{
     OBSERVED_GENERATION, condition_type, is_counter, is_set_by_api_server, is_within, items,
     last_key, parent, path_of,
@@ -32,14 +32,14 @@ fn just_created(origin: &Origin) -> Vec<Change> {
     if !origin.reads.iter().any(|read| read.path == path) {
         return Vec::new();
     }
-    let field = origin.schema.and_then(|schema| schema.field(&path));
+    let field = origin.fields.in_schema(&path);
     let status = &origin.resource["status"];
     let mut changes = Vec::new();
-    let mut add = |topic, edit, text: &str, likelihood| {
+    let mut add = |topic, action, text: &str, likelihood| {
         changes.push(Change {
             topic,
             path: path.clone(),
-            edit,
+            action,
             text: text.into(),
             likelihood,
         });
@@ -48,7 +48,7 @@ fn just_created(origin: &Origin) -> Vec<Change> {
         let text = "the resource is just created and has the CRD's default `status`";
         add(
             Topic::JustCreated,
-            Edit::Set(default.clone()),
+            Action::Set(default.clone()),
             text,
             Likelihood::Certain,
         );
@@ -56,14 +56,19 @@ fn just_created(origin: &Origin) -> Vec<Change> {
     }
     if !status.is_null() {
         let text = "the resource is just created and has no `status`";
-        add(Topic::JustCreated, Edit::Remove, text, Likelihood::Certain);
+        add(
+            Topic::JustCreated,
+            Action::Remove,
+            text,
+            Likelihood::Certain,
+        );
     }
     let may_be_empty =
         field.is_none_or(|field| !field.fields().any(|(_, field)| field.is_always_set()));
     if may_be_empty && *status != json!({}) {
         add(
             Topic::Absent,
-            Edit::Set(json!({})),
+            Action::Set(json!({})),
             "`status` is still empty",
             Likelihood::Likely,
         );
@@ -88,7 +93,7 @@ fn absent(origin: &Origin, path: &Path, value: &Value) -> Option<Change> {
     Some(Change {
         topic,
         path: path.clone(),
-        edit: Edit::Remove,
+        action: Action::Remove,
         text,
         likelihood,
     })
@@ -107,7 +112,7 @@ fn chance_of_absence(origin: &Origin, path: &Path, value: &Value) -> Option<Like
     {
         return None;
     }
-    if let Some(field) = origin.schema.and_then(|schema| schema.field(path)) {
+    if let Some(field) = origin.fields.in_schema(path) {
         return (!field.is_always_set()).then_some(Likelihood::Likely);
     }
     if a_sibling_lacks(origin, path) {
@@ -169,19 +174,19 @@ fn unreported(origin: &Origin, path: &Path, item: &Value) -> Option<Change> {
     (items(list).len() > 1).then(|| Change {
         topic: Topic::Absent,
         path: path.clone(),
-        edit: Edit::Remove,
+        action: Action::Remove,
         text: format!("the {} condition is not reported yet", code(name)),
         likelihood: Likelihood::Likely,
     })
 }
 
 fn emptied(origin: &Origin, path: &Path, list: &Value) -> Option<Change> {
-    let field = origin.schema.and_then(|schema| schema.field(path));
+    let field = origin.fields.in_schema(path);
     let may_be_empty = field.is_none_or(|field| field.min_items() == 0);
     (may_be_empty && is_within(path, "status") && !items(list).is_empty()).then(|| Change {
         topic: Topic::Absent,
         path: path.clone(),
-        edit: Edit::Set(json!([])),
+        action: Action::Set(json!([])),
         text: format!("{} is empty", code(path)),
         likelihood: Likelihood::Possible,
     })

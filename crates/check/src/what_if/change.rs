@@ -1,17 +1,17 @@
 //! One step from a resource to another state of it.
 
-use healthpad_manifest::{Path, Step};
+use healthpad_manifest::Path;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
+pub use crate::search::edit::Action;
+use crate::search::edit::Edit;
 pub use crate::search::wording::{code, value_code};
-use crate::vocabulary::parent;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Change {
     pub topic: Topic,
     pub path: Path,
-    pub edit: Edit,
+    pub action: Action,
     /// A clause that can follow "when": "`status.phase` is absent".
     pub text: String,
     pub likelihood: Likelihood,
@@ -30,16 +30,6 @@ pub enum Topic {
     OnlyCurrent,
     /// The resource is in another state, from which the search goes on.
     OtherValue,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Edit {
-    Remove,
-    Set(Value),
-    Append(Value),
-    /// Leaves a list with the items at these indexes, in this order.
-    Pick(Vec<usize>),
-    ReverseKeys,
 }
 
 /// How likely a resource is to be in a state at some time, the most likely first.
@@ -67,46 +57,12 @@ impl Likelihood {
 }
 
 impl Change {
-    pub fn apply(&self, resource: &mut Value) {
-        let Some(holder) = find_mut(resource, &parent(&self.path)) else {
-            return;
-        };
-        match (&self.edit, holder, self.path.0.last()) {
-            (Edit::Remove, Value::Object(fields), Some(Step::Key(key))) => {
-                fields.shift_remove(key);
-            }
-            (Edit::Remove, Value::Array(items), Some(&Step::Index(index)))
-                if index < items.len() =>
-            {
-                items.remove(index);
-            }
-            (Edit::Set(value), Value::Object(fields), Some(Step::Key(key))) => {
-                fields.insert(key.clone(), value.clone());
-            }
-            _ => self.apply_within(resource),
+    pub fn as_edit(&self) -> Edit {
+        Edit {
+            path: self.path.clone(),
+            action: self.action.clone(),
         }
     }
-
-    fn apply_within(&self, resource: &mut Value) {
-        match (&self.edit, find_mut(resource, &self.path)) {
-            (Edit::Append(item), Some(Value::Array(items))) => items.push(item.clone()),
-            (Edit::Pick(indexes), Some(Value::Array(items))) => {
-                let take = |&index: &usize| items.get_mut(index).map(Value::take);
-                *items = indexes.iter().filter_map(take).collect();
-            }
-            (Edit::ReverseKeys, Some(Value::Object(fields))) => {
-                *fields = std::mem::take(fields).into_iter().rev().collect();
-            }
-            _ => {}
-        }
-    }
-}
-
-fn find_mut<'a>(root: &'a mut Value, path: &Path) -> Option<&'a mut Value> {
-    path.0.iter().try_fold(root, |value, step| match step {
-        Step::Key(key) => value.get_mut(key),
-        Step::Index(index) => value.get_mut(index),
-    })
 }
 
 /// The changes as one clause.

@@ -3,8 +3,8 @@
 use healthpad_manifest::{Path, Step};
 use serde_json::Value;
 
-use super::change::{Change, Edit, Likelihood, Topic};
-use super::explore::Origin;
+use super::change::{Action, Change, Likelihood, Topic};
+use super::variants::Origin;
 use crate::vocabulary::{OBSERVED_GENERATION, condition_type, is_within, items, path_of};
 
 pub fn changes(origin: &Origin) -> Vec<Change> {
@@ -23,7 +23,7 @@ fn spec_ahead(resource: &Value) -> Option<Change> {
     (!is_behind).then(|| Change {
         topic: Topic::SpecAhead,
         path: path_of(&["metadata", "generation"]),
-        edit: Edit::Set(observed.saturating_add(1).into()),
+        action: Action::Set(observed.saturating_add(1).into()),
         text: "the spec is one generation ahead of the status".into(),
         likelihood: Likelihood::Certain,
     })
@@ -42,7 +42,7 @@ fn only_current(resource: &Value, path: &Path, list: &Value) -> Option<Change> {
     is_mixed.then(|| Change {
         topic: Topic::OnlyCurrent,
         path: path.clone(),
-        edit: Edit::Pick(kept),
+        action: Action::Pick(kept),
         text: format!("the conditions from before generation {generation} are gone"),
         // The change only shows what is wrong with the resource as it is.
         likelihood: Likelihood::Given,

@@ -2,10 +2,11 @@
 
 use healthpad_manifest::Path;
 
-use super::change::{Change, Edit, Topic, code, describe};
+use super::change::{Action, Change, Topic, code, describe};
 use super::generation::{generation, latest_observed};
-use super::{Kind, State};
+use super::{Kind, Variant};
 use crate::probe::{Probe, Stance};
+use crate::search::fields::pattern;
 use crate::vocabulary::{OBSERVED_GENERATION, is_set_by_api_server, is_within, last_key};
 
 /// What is wrong in one state.
@@ -17,7 +18,7 @@ pub struct Flaw {
     pub advice: String,
 }
 
-pub fn flaw(state: &State, probe: &Probe) -> Option<Flaw> {
+pub fn flaw(state: &Variant, probe: &Probe) -> Option<Flaw> {
     if probe.conclusion.stance.is_fault() {
         return fault(state, probe);
     }
@@ -30,10 +31,10 @@ pub fn flaw(state: &State, probe: &Probe) -> Option<Flaw> {
     match change.topic {
         Topic::Reordered if differs && order_counts(state, [before.stance, after.stance]) => Some(Flaw {
             kind: Kind::Order,
-            cause: super::explore::pattern(&change.path).to_string(),
+            cause: pattern(&change.path).to_string(),
             summary: format!("{} turns into {} when {when}.", before.status, after.status),
-            advice: match change.edit {
-                Edit::ReverseKeys => "A map's keys come in a random order on every run. Look at all of them before deciding.",
+            advice: match change.path.find(state.resource) {
+                Some(serde_json::Value::Object(_)) => "A map's keys come in a random order on every run. Look at all of them before deciding.",
                 _ => "Nothing promises this list's order. Look at all its items first, then decide which one wins.",
             }
             .into(),
@@ -62,15 +63,17 @@ pub fn flaw(state: &State, probe: &Probe) -> Option<Flaw> {
 
 /// A condition turned True may contradict the others, and then no order is wrong. One that has
 /// turned False and is hidden by another is a real fault.
-fn order_counts(state: &State, stances: [Stance; 2]) -> bool {
+fn order_counts(state: &Variant, stances: [Stance; 2]) -> bool {
     match state.changes {
         [_] => true,
-        [first, _] => first.edit == Edit::Set("False".into()) && stances.contains(&Stance::Ready),
+        [first, _] => {
+            first.action == Action::Set("False".into()) && stances.contains(&Stance::Ready)
+        }
         _ => false,
     }
 }
 
-fn fault(state: &State, probe: &Probe) -> Option<Flaw> {
+fn fault(state: &Variant, probe: &Probe) -> Option<Flaw> {
     let conclusion = &probe.conclusion;
     // Dropping old conditions tests the given answer. It is no state that occurs.
     let is_probe = state
@@ -106,7 +109,7 @@ fn fault(state: &State, probe: &Probe) -> Option<Flaw> {
 }
 
 /// A trimmed resource may lack what a cluster always sets. A branch that needs it is not at fault.
-fn is_artefact(state: &State, previous: &Probe, probe: &Probe) -> bool {
+fn is_artefact(state: &Variant, previous: &Probe, probe: &Probe) -> bool {
     let lacking = probe
         .reads
         .iter()
@@ -117,10 +120,10 @@ fn is_artefact(state: &State, previous: &Probe, probe: &Probe) -> bool {
 
 fn guard(change: &Change) -> Option<String> {
     let field = code(last_key(&change.path));
-    Some(match (change.topic, &change.edit) {
+    Some(match (change.topic, &change.action) {
         (Topic::JustCreated, _) => "Only its controller gives a resource a status, and that takes a moment. Wait until there is one.".into(),
         (Topic::ZeroOmitted, _) => format!("Most controllers leave out a counter that is 0. Take an absent {field} for 0."),
-        (Topic::Absent, Edit::Remove) if !last_key(&change.path).is_empty() => {
+        (Topic::Absent, Action::Remove) if !last_key(&change.path).is_empty() => {
             format!("Test for {field} before using it, or give it a default.")
         }
         (Topic::Absent, _) => "A controller fills in the status bit by bit. Wait for what is not there yet.".into(),
@@ -129,7 +132,7 @@ fn guard(change: &Change) -> Option<String> {
 }
 
 /// The given status is behind the spec, and the check takes it for final.
-fn already_stale(state: &State, probe: &Probe) -> Option<Flaw> {
+fn already_stale(state: &Variant, probe: &Probe) -> Option<Flaw> {
     let (path, observed) = latest_observed(state.resource)?;
     let generation = generation(state.resource).filter(|&generation| observed < generation)?;
     let conclusion = &probe.conclusion;
@@ -146,7 +149,7 @@ fn already_stale(state: &State, probe: &Probe) -> Option<Flaw> {
 }
 
 /// An answer that the spec alone decides cannot be stale.
-fn rests_on_status(state: &State, probe: &Probe) -> bool {
+fn rests_on_status(state: &Variant, probe: &Probe) -> bool {
     probe.reads.iter().any(|read| {
         let path = &read.path;
         let is_content = path.0.len() > 1 && last_key(path) != OBSERVED_GENERATION;

@@ -3,12 +3,12 @@
 use healthpad_manifest::Path;
 use serde_json::Value;
 
-use super::change::{Change, Edit, Topic, describe};
-use super::explore::pattern;
+use super::change::{Action, Change, Topic, describe};
 use super::inspect::Flaw;
-use super::{Finding, Kind, Likelihood, State};
+use super::{Finding, Kind, Likelihood, Variant};
 use crate::Input;
 use crate::probe::Conclusion;
+use crate::search::fields::pattern;
 use crate::vocabulary::last_key;
 
 const MAX_ALSO: usize = 3;
@@ -26,8 +26,8 @@ struct Cause {
 }
 
 impl Causes {
-    /// States must come as `explore` gives them: the fewest changes first, then the most likely.
-    pub fn add(&mut self, flaw: Flaw, state: &State, conclusion: &Conclusion) {
+    /// States must come as `visit` gives them: the fewest changes first, then the most likely.
+    pub fn add(&mut self, flaw: Flaw, state: &Variant, conclusion: &Conclusion) {
         let absent = absent_field(state.changes);
         let is_same = |known: &&mut Cause| {
             let lacks_the_same = absent.is_some() && absent == absent_field(&known.changes);
@@ -83,7 +83,7 @@ impl Cause {
 fn absent_field(changes: &[Change]) -> Option<Path> {
     let last = changes
         .last()
-        .filter(|change| change.edit == Edit::Remove)?;
+        .filter(|change| change.action == Action::Remove)?;
     (!last_key(&last.path).is_empty()).then(|| pattern(&last.path))
 }
 
@@ -93,14 +93,14 @@ pub fn file_name(changes: &[Change]) -> String {
     };
     let key = last_key(&change.path).chars();
     let key: String = key.filter(char::is_ascii_alphanumeric).take(40).collect();
-    match (change.topic, &change.edit) {
+    match (change.topic, &change.action) {
         (Topic::JustCreated, _) => "just-created".into(),
         (Topic::SpecAhead, _) => "spec-changed".into(),
         (Topic::OnlyCurrent, _) => "current-conditions".into(),
         _ if key.is_empty() => "one-item-changed".into(),
         (Topic::Reordered, _) => format!("reordered-{key}"),
         (Topic::OtherValue, _) => format!("other-{key}"),
-        (_, Edit::Remove) => format!("no-{key}"),
+        (_, Action::Remove) => format!("no-{key}"),
         _ => format!("empty-{key}"),
     }
 }

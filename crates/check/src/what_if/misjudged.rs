@@ -2,14 +2,15 @@
 
 use serde_json::Value;
 
-use super::change::{Change, Edit, Topic, code};
+use super::change::{Change, Topic, code};
 use super::inspect::Flaw;
-use super::{Kind, State};
+use super::{Kind, Variant};
 use crate::probe::{Probe, Stance};
+use crate::search::edit::Edit;
 use crate::vocabulary::{Meaning, is_within, last_key, meaning};
 
-/// It may judge one more state, whose effort it adds to `probe`.
-pub fn flaw(state: &State, probe: &mut Probe, run: &dyn Fn(&Value) -> Probe) -> Option<Flaw> {
+/// It may judge one more state.
+pub fn flaw(state: &Variant, probe: &Probe, run: &dyn Fn(&Value) -> Probe) -> Option<Flaw> {
     if let Some(flaw) = without_conditions(state, probe) {
         return Some(flaw);
     }
@@ -27,7 +28,7 @@ pub fn flaw(state: &State, probe: &mut Probe, run: &dyn Fn(&Value) -> Probe) -> 
 }
 
 /// The check asks something of all its conditions, of which a new resource has none.
-fn without_conditions(state: &State, probe: &Probe) -> Option<Flaw> {
+fn without_conditions(state: &Variant, probe: &Probe) -> Option<Flaw> {
     let conditions = state.resource["status"]["conditions"].as_array();
     let is_final = matches!(probe.conclusion.stance, Stance::Ready | Stance::Failed);
     (probe.is_vacuous && is_final && conditions.is_some_and(Vec::is_empty)).then(|| Flaw {
@@ -47,7 +48,7 @@ fn counts_successes(change: &Change) -> bool {
 }
 
 /// The check looks for a status, and is content without one.
-fn too_early(state: &State, probe: &Probe) -> Option<Flaw> {
+fn too_early(state: &Variant, probe: &Probe) -> Option<Flaw> {
     let looks = probe
         .reads
         .iter()
@@ -67,19 +68,12 @@ fn too_early(state: &State, probe: &Probe) -> Option<Flaw> {
 
 /// The check tests a counter only where it is there.
 fn unlike_zero(
-    state: &State,
+    state: &Variant,
     omission: &Change,
-    probe: &mut Probe,
+    probe: &Probe,
     run: &dyn Fn(&Value) -> Probe,
 ) -> Option<Flaw> {
-    let mut resource = state.resource.clone();
-    let zero = Change {
-        edit: Edit::Set(0.into()),
-        ..omission.clone()
-    };
-    zero.apply(&mut resource);
-    let at_zero = run(&resource);
-    probe.effort += at_zero.effort;
+    let at_zero = run(&Edit::to(&omission.path, Some(0.into())).applied(state.resource));
     matches!(at_zero.conclusion.stance, Stance::Waiting | Stance::Failed).then(|| Flaw {
         kind: Kind::Misjudged,
         cause: "zero".into(),

@@ -1,32 +1,37 @@
 //! Finds the states of a resource in which a check goes wrong.
 //!
-//! `explore` walks from the resource through `change`s that `absence`, `generation`, `order` and
+//! `variants` leads the search from the resource through `change`s that `absence`, `generation`, `order` and
 //! `values` derive from the fields that were read. `inspect` and `misjudged` say what is wrong in a
 //! state, and `merge` keeps one finding for each cause.
 
 mod absence;
 mod change;
-mod explore;
 mod generation;
 mod inspect;
 mod merge;
 mod misjudged;
 mod order;
 mod values;
+mod variants;
+
+use std::cell::Cell;
 
 use healthpad_manifest::Identity;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::budget::Budget;
+use crate::budget::{Budget, FULL_RUN};
 use crate::probe::{Conclusion, Stance};
+use crate::search::survey::Survey;
 use crate::{Check, Input};
 pub use change::Likelihood;
-pub(crate) use change::describe;
-pub(crate) use explore::{State, explore};
-pub(crate) use merge::file_name;
+use variants::Variant;
 
 pub const CUT: &str = "The search was cut at its limit, so more may be left to find.";
+
+const MOST_STATES: usize = 5_000;
+/// So many runs first learn which values the check tells apart, in whatever branch.
+const MOST_LESSONS: usize = 200;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WhatIf {
@@ -105,26 +110,30 @@ impl WhatIf {
     }
 
     fn search(&mut self, check: &dyn Check, input: &Input, now: i64) {
-        let run = |resource: &Value| input.probe(check, resource, now);
-        let mut budget = Budget::default();
+        let (checks, bare) = ([check], input.bare(&[check]));
+        let budget = Budget::new(MOST_LESSONS, FULL_RUN / 20);
+        let mut survey = Survey::new(&checks, (&[input], &bare), now, budget, &|_| None);
+        survey.start_from(input);
+        survey.flip(MOST_LESSONS, &|_| false);
+        let mut search = survey.search;
+        search.budget = Budget::new(MOST_STATES, FULL_RUN);
+
+        let effort = Cell::new(0);
+        let run = |resource: &Value| {
+            let probe = input.probe(check, resource, now);
+            effort.set(probe.effort);
+            probe
+        };
         let mut causes = merge::Causes::default();
         let mut ever_waits = false;
-        explore(
-            &input.resource,
-            input.schema.as_ref(),
-            &check.literals(&input.resource),
-            &mut budget,
-            &mut |state| {
-                let mut probe = run(state.resource);
-                ever_waits |= probe.conclusion.stance == Stance::Waiting;
-                let flaw = inspect::flaw(state, &probe)
-                    .or_else(|| misjudged::flaw(state, &mut probe, &run));
-                if let Some(flaw) = flaw {
-                    causes.add(flaw, state, &probe.conclusion);
-                }
-                probe
-            },
-        );
+        variants::visit(&mut search, input, &mut |state, probe| {
+            ever_waits |= probe.conclusion.stance == Stance::Waiting;
+            let flaw = inspect::flaw(state, probe).or_else(|| misjudged::flaw(state, probe, &run));
+            if let Some(flaw) = flaw {
+                causes.add(flaw, state, &probe.conclusion);
+            }
+            effort.take()
+        });
         let mut findings = causes.into_findings(input);
         // A check that never waits is meant to report failures only.
         findings.retain(|finding| ever_waits || finding.kind != Kind::Misjudged);
@@ -132,7 +141,7 @@ impl WhatIf {
             finding.summary = format!("`{}`: {}", Identity::of(&input.resource), finding.summary);
         }
         self.findings.extend(findings);
-        self.states += budget.runs;
-        self.is_cut |= budget.is_cut;
+        self.states += search.budget.runs;
+        self.is_cut |= search.budget.is_cut;
     }
 }

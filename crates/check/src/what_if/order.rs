@@ -4,20 +4,21 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::change::{Change, Edit, Likelihood, Topic, code};
-use super::explore::{MAX_ITEMS, Origin};
+use super::change::{Action, Change, Likelihood, Topic, code};
+use super::variants::Origin;
 use crate::probe::Read;
+use crate::search::steps::MOST_ITEMS;
 use crate::vocabulary::{condition_type, is_within, last_key};
 
 pub fn changes(origin: &Origin) -> Vec<Change> {
     let mut changes = Vec::new();
     for (read, value) in origin.found() {
         let list = code(&read.path);
-        let mut add = |edit, text| {
+        let mut add = |action, text| {
             changes.push(Change {
                 topic: Topic::Reordered,
                 path: read.path.clone(),
-                edit,
+                action,
                 text,
                 likelihood: Likelihood::Likely,
             });
@@ -25,7 +26,7 @@ pub fn changes(origin: &Origin) -> Vec<Change> {
         match value {
             Value::Object(fields) if read.is_walked && fields.len() > 1 => {
                 add(
-                    Edit::ReverseKeys,
+                    Action::Pick((0..fields.len()).rev().collect()),
                     format!("the keys of {list} come in another order"),
                 );
             }
@@ -35,7 +36,7 @@ pub fn changes(origin: &Origin) -> Vec<Change> {
                     Some(name) => code(name),
                     None => format!("item {}", index + 1),
                 };
-                for index in (1..count).take(MAX_ITEMS) {
+                for index in (1..count).take(MOST_ITEMS) {
                     add(
                         moved(count, index, 0),
                         format!("{} comes first in {list}", name(index)),
@@ -43,14 +44,14 @@ pub fn changes(origin: &Origin) -> Vec<Change> {
                 }
                 // With two items, all that follows is the same swap again.
                 if count > 2 {
-                    for index in (0..last).take(MAX_ITEMS) {
+                    for index in (0..last).take(MOST_ITEMS) {
                         add(
                             moved(count, index, last),
                             format!("{} comes last in {list}", name(index)),
                         );
                     }
                     add(
-                        Edit::Pick((0..count).rev().collect()),
+                        Action::Pick((0..count).rev().collect()),
                         format!("{list} is reversed"),
                     );
                 }
@@ -76,8 +77,8 @@ fn is_unordered(read: &Read, items: &[Value]) -> bool {
     items.len() > 1 && is_within(&read.path, "status") && is_set && !is_sequence
 }
 
-fn moved(count: usize, from: usize, to: usize) -> Edit {
+fn moved(count: usize, from: usize, to: usize) -> Action {
     let mut indexes: Vec<_> = (0..count).filter(|&index| index != from).collect();
     indexes.insert(to, from);
-    Edit::Pick(indexes)
+    Action::Pick(indexes)
 }

@@ -4,8 +4,8 @@ use healthpad_manifest::{Path, Step};
 use serde_json::{Value, json};
 
 use super::absence::is_status_counter;
-use super::change::{Change, Edit, Likelihood, Topic, code, value_code};
-use super::explore::Origin;
+use super::change::{Action, Change, Likelihood, Topic, code, value_code};
+use super::variants::Origin;
 use crate::vocabulary::{condition_type, is_set_by_api_server, is_within, items, last_key, parent};
 
 const CONDITION_STATUSES: [&str; 3] = ["True", "False", "Unknown"];
@@ -36,7 +36,7 @@ pub fn changes(origin: &Origin) -> Vec<Change> {
                 topic: Topic::OtherValue,
                 path: path.clone(),
                 text: format!("{subject} is {}", value_code(&other)),
-                edit: Edit::Set(other),
+                action: Action::Set(other),
                 likelihood,
             });
         }
@@ -46,7 +46,7 @@ pub fn changes(origin: &Origin) -> Vec<Change> {
 
 fn other_values(origin: &Origin, path: &Path, holder: &Value) -> (Vec<Value>, Likelihood) {
     let (key, value) = (last_key(path), &holder[last_key(path)]);
-    let field = origin.schema.and_then(|schema| schema.field(path));
+    let field = origin.fields.in_schema(path);
     let allowed: Vec<_> = field
         .iter()
         .flat_map(|field| field.allowed())
@@ -77,16 +77,15 @@ fn other_values(origin: &Origin, path: &Path, holder: &Value) -> (Vec<Value>, Li
         );
     }
     let is_alike = |other: &&Value| match value {
-        Value::Null => path.0.len() > 1 && key != "status",
+        Value::Null => {
+            path.0.len() > 1 && key != "status" && origin.fields.shape(path).suits(other)
+        }
         Value::String(_) => other.is_string() && *other != "True" && *other != "False",
         Value::Number(_) => other.is_number(),
         _ => false,
     };
     // Go leaves an empty string out, and that is a change of its own.
-    let compared = origin
-        .literals
-        .compared_with(key)
-        .filter(|other| *other != "");
+    let compared = origin.fields.named(path).filter(|other| *other != "");
     let likelihood = match is_within(path, "status") && !value.is_null() {
         true => Likelihood::Likely,
         false => Likelihood::Possible,
@@ -104,7 +103,7 @@ fn further_conditions(origin: &Origin, path: &Path, list: &Value) -> Vec<Change>
         return Vec::new();
     };
     let type_path = path.join(Step::Index(0)).join(Step::Key("type".into()));
-    let field = origin.schema.and_then(|schema| schema.field(&type_path));
+    let field = origin.fields.in_schema(&type_path);
     let is_allowed = |name: &&Value| {
         field.is_none_or(|field| {
             field.allowed().next().is_none() || field.allowed().any(|allowed| allowed == *name)
@@ -116,8 +115,8 @@ fn further_conditions(origin: &Origin, path: &Path, list: &Value) -> Vec<Change>
             .all(|condition| condition["type"] != **name)
     };
     let names = origin
-        .literals
-        .compared_with("type")
+        .fields
+        .named(&type_path)
         .filter(is_allowed)
         .filter(is_new);
     let mut changes = Vec::new();
@@ -131,7 +130,7 @@ fn further_conditions(origin: &Origin, path: &Path, list: &Value) -> Vec<Change>
             changes.push(Change {
                 topic: Topic::OtherValue,
                 path: path.clone(),
-                edit: Edit::Append(condition),
+                action: Action::Append(condition),
                 text: format!(
                     "a {} condition is added as {}",
                     code(name),

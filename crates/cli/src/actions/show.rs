@@ -78,7 +78,7 @@ fn effect(effect: &Effect) -> String {
     text + &block("warning: ", &effect.warnings.join("\n"))
 }
 
-fn line(line: &Line) -> String {
+pub fn line(line: &Line) -> String {
     let style = match line.sign {
         '+' => AnsiColor::Green.on_default(),
         '-' => AnsiColor::Red.on_default(),

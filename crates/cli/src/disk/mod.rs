@@ -1,5 +1,6 @@
 //! Reads and writes the user's files.
 
+pub mod suite;
 mod write;
 
 use std::collections::BTreeMap;

@@ -1,21 +1,23 @@
 //! `healthpad compare`: the inputs on which two checks disagree.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use healthpad_ide::compare::{Comparison, Difference};
 use healthpad_ide::prose::counted;
-use healthpad_ide::{Diagnostic, Given, Ide, Setup, systems};
+use healthpad_ide::{Compared, Diagnostic, Ide};
 use serde_json::{Value, json};
 
-use super::{Options, conclusion_for_people, conclusion_for_programs, headline, read_schemas};
+use super::{
+    Options, conclusion_for_people, conclusion_for_programs, headline, read_all, read_schemas,
+};
 use crate::Exit;
-use crate::disk::{read_configuration, read_input};
 use crate::inputs::warn;
 use crate::render::{FAINT, block, bold, harmless, paint};
 use crate::terminal::Terminal;
 
 pub const EXAMPLE: &str = "Examples:
-  git show main:health.lua | healthpad compare - health.lua testdata/*.yaml
+  git show main:health.lua | healthpad compare - health.lua --strict
+  healthpad compare health.lua kustomization.yaml testdata/*.yaml
   git show main:values.yaml | healthpad compare - values.yaml live.yaml
 
 Exits with 1 on a difference, and with 2 on input that cannot be read or if no resource gets a verdict.";
@@ -28,19 +30,27 @@ pub struct Args {
     /// The check after it
     #[arg(value_name = "NEW")]
     new: PathBuf,
-    /// YAML or JSON files, or - for standard input
-    #[arg(value_name = "RESOURCE", required = true)]
+    /// YAML or JSON files that give the kind and a realistic start, or - for standard input
+    #[arg(value_name = "RESOURCE")]
     resources: Vec<PathBuf>,
+    /// Also exit with 1 if the search ends unfinished
+    #[arg(long)]
+    strict: bool,
     #[command(flatten)]
     pub options: Options,
 }
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
-    let (before, after) = (side(&args.old, args)?, side(&args.new, args)?);
+    let side = |path| {
+        args.options
+            .release
+            .with_cached(args.options.setup_of(path)?)
+    };
+    let (before, after) = (side(&args.old)?, side(&args.new)?);
     let schemas = read_schemas(args.options.crd.as_deref())?;
-    let files = args.resources.iter().map(|path| read_input(path));
-    let files = files.collect::<Result<Vec<_>, _>>()?;
-    let (warnings, comparison) = Ide::whole().compare_files([&before, &after], &files, &schemas)?;
+    let files = read_all(&args.resources)?;
+    let (warnings, compared) = Ide::whole().compare_files([&before, &after], &files, &schemas)?;
+    let comparison = &compared.comparison;
     // Where one side has no check, Argo CD may have a bundled one.
     let help = comparison.differences.iter().find_map(|it| {
         let sides = [(&it.before, &before), (&it.after, &after)].into_iter();
@@ -49,30 +59,14 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     });
     let key = help.as_ref().map(|help| json!({ "help": help }));
     terminal.show(
-        || crate::json::merge([for_programs(&comparison), key.into()]),
-        || for_people(&comparison) + &block("help: ", help.as_deref().unwrap_or_default()),
+        || crate::json::merge([for_programs(comparison), key.into()]),
+        || for_people(&compared) + &block("help: ", help.as_deref().unwrap_or_default()),
     );
     warn(&warnings, terminal);
     Ok(match comparison.differences.len() {
         0 if comparison.judged == 0 => Exit::BadInput,
-        count => Exit::failure_if(count > 0),
+        count => Exit::failure_if(count > 0 || args.strict && !comparison.is_conclusive()),
     })
-}
-
-/// A system's id stands for that system without a check, unless a file has this name.
-fn side(path: &Path, Args { options, .. }: &Args) -> Result<Setup, Diagnostic> {
-    let system = path.to_str().and_then(systems::find);
-    let system = system.filter(|_| !path.is_file());
-    let mut given = Given {
-        system,
-        ..Given::default()
-    };
-    match system {
-        Some(_) => {}
-        None if path.is_dir() => given.configuration = read_configuration(&[path.into()])?,
-        None => given.check = Some(read_input(path)?),
-    }
-    options.release.with_cached(options.setup(given)?)
 }
 
 fn for_programs(comparison: &Comparison) -> Value {
@@ -88,7 +82,19 @@ fn for_programs(comparison: &Comparison) -> Value {
             "resource": derived.map(|derived| &derived.resource),
         })
     };
+    let unreached = |is_before| {
+        let places = comparison
+            .unreached
+            .iter()
+            .filter(|it| it.is_before == is_before);
+        Vec::from_iter(places.map(|place| place.line))
+    };
+    let bounds = comparison.bounds;
     json!({
+        "exhausted": comparison.is_exhausted,
+        "bounds": { "listItems": bounds.items, "text": bounds.to_string() },
+        "unreached": unreached(false),
+        "unreachedBefore": unreached(true),
         "differences": Value::from_iter(comparison.differences.iter().map(difference)),
         "states": comparison.states,
         "cut": comparison.is_cut,
@@ -97,8 +103,20 @@ fn for_programs(comparison: &Comparison) -> Value {
     })
 }
 
-fn for_people(comparison: &Comparison) -> String {
+fn for_people(
+    Compared {
+        comparison, diff, ..
+    }: &Compared,
+) -> String {
     let mut text = String::new();
+    // Past this, `git diff` is the better place to read it.
+    const LONGEST_DIFF: usize = 40;
+    if diff.iter().map(Vec::len).sum::<usize>() <= LONGEST_DIFF {
+        for hunk in diff {
+            text.extend(hunk.iter().map(crate::actions::show::line));
+            text += "\n";
+        }
+    }
     for difference in &comparison.differences {
         text += &bold(&difference.name());
         if let Some(derived) = &difference.derived {
@@ -117,13 +135,19 @@ fn for_people(comparison: &Comparison) -> String {
                 conclusion_for_people(conclusion)
             );
         }
-        text += "\n\n";
+        text += "\n";
+        if let Some(derived) = difference
+            .derived
+            .as_ref()
+            .filter(|_| difference.input.is_empty())
+        {
+            let lines = derived.resource.lines();
+            text.extend(lines.map(|line| format!("    {}\n", paint(FAINT, line))));
+        }
+        text += "\n";
     }
     let count = comparison.differences.len();
     text += &headline(count, "difference", comparison.is_conclusive());
-    text += &format!(
-        " {}, given and derived\n",
-        counted(comparison.states, "input")
-    );
-    text + &block("note: ", &comparison.gaps().join("\n"))
+    text += &format!(" {}\n", counted(comparison.states, "input"));
+    text + &block("note: ", &comparison.notes().join("\n"))
 }

@@ -1,19 +1,23 @@
-//! `healthpad what-if`, `compare` and `new`: the commands that start from a resource and its CRD.
+//! The commands that search a check, and `new`. Resources and their CRD give them a start.
 
+pub mod cases;
 pub mod compare;
 pub mod new;
+pub mod outcomes;
+pub mod translate;
 pub mod what_if;
 
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use healthpad_ide::{
-    Conclusion, Diagnostic, Given, Ide, Schemas, Setup, Stance, SystemInfo, prose, systems,
+    Conclusion, Diagnostic, Given, Ide, Schemas, Setup, Stance, SystemInfo, TextFile, prose,
+    systems,
 };
 use serde_json::{Value, json};
 
 use crate::args::Common;
-use crate::disk::{fault, read_input};
+use crate::disk::{fault, read_configuration, read_input};
 use crate::release;
 use crate::render::{self, BAD, FAINT, GOOD, bold, paint};
 
@@ -22,7 +26,7 @@ pub struct Options {
     /// Whose check it is [default: from the check's name or content]
     #[arg(long, value_name = "ID", value_parser = system())]
     system: Option<&'static SystemInfo>,
-    /// The configuration's check to run on every resource [default: the one for each kind]
+    /// The configuration's check to run on every resource, or what a script is for [default: by the resources]
     #[arg(long, value_name = "GROUP/KIND")]
     key: Option<String>,
     /// Open Lua's string, math and os libraries for a script. A configuration has its own useOpenLibs
@@ -43,6 +47,22 @@ pub fn system() -> impl TypedValueParser<Value = &'static SystemInfo> {
 }
 
 impl Options {
+    /// A system's id stands for that system without a check, unless a file has this name.
+    fn setup_of(&self, check: &Path) -> Result<Setup, Diagnostic> {
+        let system = check.to_str().and_then(systems::find);
+        let system = system.filter(|_| !check.is_file());
+        let mut given = Given {
+            system,
+            ..Given::default()
+        };
+        match system {
+            Some(_) => {}
+            None if check.is_dir() => given.configuration = read_configuration(&[check.into()])?,
+            None => given.check = Some(read_input(check)?),
+        }
+        self.setup(given)
+    }
+
     fn setup(&self, given: Given) -> Result<Setup, Diagnostic> {
         let setup = Ide::whole().setup(Given {
             system: given.system.or(self.system),
@@ -59,6 +79,10 @@ impl Options {
             false => Ok(setup),
         }
     }
+}
+
+fn read_all(paths: &[PathBuf]) -> Result<Vec<TextFile>, Diagnostic> {
+    paths.iter().map(|path| read_input(path)).collect()
 }
 
 fn read_schemas(crd: Option<&Path>) -> Result<Schemas, Diagnostic> {

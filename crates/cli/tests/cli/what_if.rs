@@ -82,7 +82,7 @@ fn compare_fails_on_a_difference() {
     let edited = CARELESS.replace("Progressing", "Degraded");
     let ran = project.pipe(&edited, "compare health.lua - oven.yaml --json");
     let difference = &ran.expect(1, &[]).json()[0]["differences"][0];
-    assert_eq!(difference["change"], "`status` is still empty");
+    assert_eq!(difference["change"], "`status.phase` is `OtherPhase`");
     assert_eq!(
         [
             &difference["before"]["status"],

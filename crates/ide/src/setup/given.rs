@@ -38,6 +38,11 @@ impl Ide {
                 _ => healthpad_systems::default(),
             });
         let name = system.name;
+        // As it ends a key of argocd-cm, too.
+        let kind = given.key.map(|key| match key.contains('/') {
+            true => key,
+            false => key.replacen('_', "/", 1),
+        });
         if !system.features.lookup {
             let mut files = check.into_iter().chain(configuration);
             let check = files.next();
@@ -48,7 +53,12 @@ impl Ide {
                 (Some(file), _) if system.check.is_none() => {
                     file.error(None, format!("{name} has fixed rules, and takes no check."))
                 }
-                _ => return Ok(Setup::bare(system, check, given.now)),
+                _ => {
+                    return Ok(Setup {
+                        kind,
+                        ..Setup::bare(system, check, given.now)
+                    });
+                }
             };
             return Err(refusal);
         }
@@ -66,13 +76,12 @@ impl Ide {
         }
         let is_bare = check.is_some() && configuration.is_empty() && given.bundled.is_none();
         Ok(Setup {
-            scope: match given.key {
+            scope: match &kind {
                 _ if is_bare => Scope::Everything,
-                // As it ends a key of argocd-cm, too.
-                Some(key) if !key.contains('/') => Scope::Entry(key.replacen('_', "/", 1)),
-                Some(key) => Scope::Entry(key),
+                Some(key) => Scope::Entry(key.clone()),
                 None => Scope::LikelyKind,
             },
+            kind,
             configuration,
             bundled: given.bundled,
             open_libs: given.open_libs.then_some(true),

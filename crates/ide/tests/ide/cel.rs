@@ -326,7 +326,11 @@ fn compare_finds_the_state_in_which_two_checks_differ() {
         let mut workspace = workspace(id, &check(&is("Up")), resource);
         let mut differences = |before: String| {
             workspace.set_file(&workspace.pinned_file(), check(&before));
-            ide().compare(&ask(&workspace)).unwrap().differences
+            ide()
+                .compare(&ask(&workspace), &|_, _| ())
+                .unwrap()
+                .comparison
+                .differences
         };
         assert_eq!(differences(is("Up")), [], "{id}");
         let found = differences(format!("{} || {}", is("Up"), is("Warm")));

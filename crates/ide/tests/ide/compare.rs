@@ -21,7 +21,8 @@ fn differences(before: &str, after: &str) -> Vec<String> {
         format!("{}, {change}: {before} > {after}", difference.input)
     };
     ide()
-        .compare(&ask(&workspace))
+        .compare(&ask(&workspace), &|_, _| ())
+        .map(|it| it.comparison)
         .unwrap()
         .differences
         .iter()
@@ -54,7 +55,7 @@ fn changes_of_status_come_before_changes_of_wording() {
     assert_eq!(
         differences(BEFORE, &after),
         [
-            "testdata/mine.yaml, the resource is just created and has no `status`: Progressing > Unknown",
+            "testdata/mine.yaml, `status` is gone: Progressing > Unknown",
             "testdata/mine.yaml, as given: Healthy > Healthy",
         ]
     );
@@ -70,7 +71,7 @@ fn an_error_that_only_moved_is_no_difference() {
 }
 
 #[test]
-fn a_derived_difference_is_found_in_the_last_of_very_many_resources() {
+fn very_many_resources_leave_the_search_its_whole_budget() {
     let before = "local status = obj.status or {}
 if status.phase == 'Failed' and obj.spec.tier then return { status = 'Degraded' } end
 return { status = 'Progressing', message = obj.metadata.name }";
@@ -82,12 +83,21 @@ return { status = 'Progressing', message = obj.metadata.name }";
     let dump = String::from_iter((0..5_000).map(|name| one(name, "{}"))) + &one(0, "{tier: gold}");
     let mut workspace = workspace(&before.replace("Degraded", "Healthy"), &dump);
     workspace.set_file(Workspace::BEFORE, before);
-    let comparison = ide().compare(&ask(&workspace)).unwrap();
-    let items = comparison
-        .differences
-        .iter()
-        .map(|found| found.item.as_ref().unwrap().0);
-    assert_eq!(Vec::from_iter(items), [5_000]);
+    let comparison = ide()
+        .compare(&ask(&workspace), &|_, _| ())
+        .unwrap()
+        .comparison;
+    let [only] = &comparison.differences[..] else {
+        panic!("{comparison:#?}")
+    };
+    assert_eq!(only.item.as_ref().unwrap().0, 0);
+    assert!(
+        only.derived
+            .as_ref()
+            .unwrap()
+            .change
+            .contains("`spec.tier`")
+    );
 }
 
 #[test]
@@ -100,7 +110,10 @@ fn resources_that_the_checks_cannot_tell_apart_are_searched_once() {
         };
         let mut workspace = workspace(BEFORE, &String::from_iter((0..count).map(one)));
         workspace.set_file(Workspace::BEFORE, BEFORE);
-        let comparison = ide().compare(&ask(&workspace)).unwrap();
+        let comparison = ide()
+            .compare(&ask(&workspace), &|_, _| ())
+            .unwrap()
+            .comparison;
         assert!(comparison.is_conclusive());
         comparison.states
     };

@@ -103,7 +103,10 @@ fn compare_takes_every_one_and_names_the_one_that_changes() {
     let mut workspace = second_of(&after, PHASES);
     workspace.set_file(Workspace::BEFORE, BY_PHASE);
     for found in for_each(&workspace, |workspace| {
-        ide().compare(&ask(workspace)).unwrap()
+        ide()
+            .compare(&ask(workspace), &|_, _| ())
+            .unwrap()
+            .comparison
     }) {
         let [only] = &found.differences[..] else {
             panic!("{found:#?}")

@@ -144,7 +144,7 @@ fn a_system_from_a_newer_healthpad_is_named_and_never_run_as_another() {
     assert_eq!(case.actual.result.unwrap_err(), outcome.message());
     assert_eq!(Request::of(&opened, 0), None);
     assert_eq!(ide().what_if(&ask(&opened)), None);
-    assert_eq!(ide().compare(&ask(&opened)), None);
+    assert_eq!(ide().compare(&ask(&opened), &|_, _| ()), None);
     assert!(ide().trim(&ask(&opened)).is_err());
 }
 
@@ -160,7 +160,7 @@ fn every_system_answers_on_an_empty_workspace_and_on_any_resource() {
             assert!(!ide().survey(&question, |_, _| ()).table.rows.is_empty());
             assert_eq!(ide().cases(&question).list.len(), 1);
             ide().what_if(&question);
-            ide().compare(&question);
+            ide().compare(&question, &|_, _| ());
             ide().timeline(&question);
             ide().columns(&question);
             ide().complete(&workspace, 0);

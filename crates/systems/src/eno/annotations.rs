@@ -18,8 +18,6 @@ pub struct Annotations {
     /// Eno's words for the first annotation that it refuses, and a note for each mistake.
     pub(super) rejection: Option<(String, Vec<Diagnostic>)>,
     pub(super) warnings: Vec<Diagnostic>,
-    /// Of those that a resource carries.
-    pub(super) comparisons: Vec<(String, Json)>,
 }
 
 /// Of a resource, of its `metadata`, or of the annotations alone.
@@ -81,7 +79,6 @@ impl Annotations {
                 .and_then(|(document, _)| document.value_span(&path));
             annotations.add(key, value, span, &mut reader)?;
         }
-        annotations.comparisons = reader.comparisons;
         Ok(annotations)
     }
 

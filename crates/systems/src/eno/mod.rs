@@ -4,7 +4,7 @@ mod annotations;
 mod readiness;
 mod steps;
 
-use healthpad_cel::{Environment, Library, Release, Session, Type, Variable};
+use healthpad_cel::{Environment, Expression, Library, Release, Session, Type, Variable};
 use healthpad_check::vocabulary::path_of;
 use healthpad_check::{CheckFile, Features, Language, Status, Subcommand, SystemInfo};
 use healthpad_manifest::{Diagnostic, Path, Resource, TextFile, Tree};
@@ -125,11 +125,8 @@ impl Rules for Eno {
         all.cloned().map(Diagnostic::as_warning).collect()
     }
 
-    fn comparisons_on(&self, subject: &Value) -> Vec<(String, Value)> {
-        let carried = self
-            .0
-            .is_none()
-            .then(|| Annotations::of(Resource::bare(subject)));
-        carried.and_then(Result::ok).unwrap_or_default().comparisons
+    fn expressions(&self, _: &Value) -> Vec<&Expression> {
+        let checks = self.0.iter().flat_map(|annotations| &annotations.checks);
+        checks.map(|(_, expression)| expression).collect()
     }
 }

@@ -3,7 +3,8 @@
 use healthpad_cel::limits::MAX_STEPS;
 use healthpad_cel::{Run, Session};
 use healthpad_check::explanation::Explanation;
-use healthpad_check::probe::{Literals, Probe};
+use healthpad_check::notes::Goal;
+use healthpad_check::probe::Probe;
 use healthpad_check::{Check, FULL_RUN, Options, Outcome, Report, Source, Verdict};
 use healthpad_manifest::{Diagnostic, Path, Resource, TextFile, trees};
 use serde_json::Value;
@@ -14,7 +15,6 @@ use crate::kstatus;
 pub struct Compiled<R> {
     file: TextFile,
     rules: R,
-    comparisons: Vec<(String, Value)>,
     found: Vec<Diagnostic>,
 }
 
@@ -31,7 +31,6 @@ impl<R: Rules> Compiled<R> {
         let documents = documents.map_err(|error| error.in_file(file.name()))?;
         Ok(Compiled {
             rules: R::read(&documents, &mut reader)?,
-            comparisons: reader.comparisons,
             found: reader.found,
             file,
         })
@@ -78,14 +77,13 @@ impl<R: Rules> Check for Compiled<R> {
         }
     }
 
-    fn literals(&self, subject: &Value) -> Literals {
-        let mut comparisons = self.rules.comparisons_on(subject);
-        comparisons.extend_from_slice(&self.comparisons);
-        let strings = comparisons.iter().filter_map(|(_, value)| value.as_str());
-        Literals {
-            strings: strings.map(String::from).collect(),
-            comparisons,
-        }
+    fn goals(&self, subject: &Value) -> Vec<Goal> {
+        let expressions = self.rules.expressions(subject).into_iter();
+        expressions.flat_map(|it| it.goals()).collect()
+    }
+
+    fn subjects(&self) -> Vec<Value> {
+        self.rules.subjects()
     }
 
     fn looks_at(&self, subjects: &[Resource]) -> Vec<usize> {

@@ -12,7 +12,7 @@ pub(crate) mod variables;
 
 use std::marker::PhantomData;
 
-use healthpad_cel::{Environment, Run, Session};
+use healthpad_cel::{Environment, Expression, Run, Session};
 use healthpad_check::assist::{Completion, Hover, Samples};
 use healthpad_check::{Check, Section, Sources, Status, System, SystemInfo};
 use healthpad_manifest::{Diagnostic, Identity, Path, Resource, TextFile, Tree};
@@ -69,8 +69,11 @@ pub trait Rules: Sized + 'static {
         false
     }
 
-    /// The comparisons that judge a resource, and are not in the check.
-    fn comparisons_on(&self, _subject: &Value) -> Vec<(String, Value)> {
+    /// The expressions that may judge a resource.
+    fn expressions(&self, subject: &Value) -> Vec<&Expression>;
+
+    /// As [`Check::subjects`].
+    fn subjects(&self) -> Vec<Value> {
         Vec::new()
     }
 }

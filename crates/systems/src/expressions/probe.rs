@@ -32,6 +32,7 @@ pub fn of<D: Detail>(
     Probe {
         reads: Read::with_parents(paths, resource),
         notes: traces().map(|trace| trace.notes.clone()).sum(),
+        has_result: evaluation.ruling.detail.is_ok() && !stance.is_fault(),
         is_vacuous: evaluation.session.is_vacuous,
         is_partial: traces().any(|trace| trace.cut),
         effort: others + evaluation.effort(),

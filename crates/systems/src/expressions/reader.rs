@@ -1,7 +1,7 @@
 //! Takes the fields of a check out of its YAML, and says where one has the wrong shape.
 
 use healthpad_cel::limits::{MAX_CHECK_BYTES, ours};
-use healthpad_cel::{Context, Environment, Expression, Variable, constants, hints};
+use healthpad_cel::{Context, Environment, Expression, Variable, hints};
 use healthpad_manifest::{Diagnostic, Member, Span, TextFile, Tree};
 use serde_json::Value as Json;
 
@@ -14,7 +14,6 @@ pub struct Reader {
     pub warnings: Vec<Diagnostic>,
     /// Why the system refuses an expression or the check, and the variables to fill in.
     pub found: Vec<Diagnostic>,
-    pub comparisons: Vec<(String, Json)>,
 }
 
 /// The value at the end of some keys, unless it is absent or null.
@@ -37,7 +36,6 @@ impl Reader {
             compiled_bytes: 0,
             warnings: Vec::new(),
             found: Vec::new(),
-            comparisons: Vec::new(),
         }
     }
 
@@ -167,7 +165,7 @@ impl Reader {
         })?;
         self.found.extend(variables::unfilled(&expression));
         match (variables::obstacle(&expression), &mut expression.program) {
-            (_, Ok(tree)) => constants::collect(tree, &mut self.comparisons),
+            (_, Ok(_)) => {}
             (Some(variable), Err(rejection)) => rejection.causes = vec![variable],
             (None, Err(rejection)) => self.found.extend_from_slice(&rejection.causes),
         }

@@ -8,11 +8,9 @@ mod owner;
 mod steps;
 mod traps;
 
-use healthpad_cel::{Environment, Library, Release, Session, Type, Variable};
+use healthpad_cel::{Environment, Expression, Library, Release, Session, Type, Variable};
 use healthpad_check::vocabulary::path_of;
-use healthpad_check::{
-    Check, CheckFile, Features, Language, Status as Health, Subcommand, SystemInfo,
-};
+use healthpad_check::{CheckFile, Features, Language, Status as Health, Subcommand, SystemInfo};
 use healthpad_manifest::{Diagnostic, Identity, NO_RESOURCE, Path, Resource, TextFile, Tree};
 use serde_json::Value;
 
@@ -134,11 +132,23 @@ impl Rules for Entries {
         Ok(ruling)
     }
 
-    fn comparisons_on(&self, subject: &Value) -> Vec<(String, Value)> {
-        match self.entry_for(subject) {
-            Ok(_) => Vec::new(),
-            Err(_) => kstatus::SYSTEM.literals(subject).comparisons,
-        }
+    fn expressions(&self, subject: &Value) -> Vec<&Expression> {
+        let entry = self.owner_of(subject).running(&Identity::of(subject));
+        let all = entry.into_iter().flat_map(|entry| &entry.expressions);
+        all.flat_map(|(_, expression)| expression).collect()
+    }
+
+    fn subjects(&self) -> Vec<Value> {
+        let subject = |entry: &Entry| {
+            let mut subject = healthpad_check::header(&entry.key());
+            subject["apiVersion"] = entry.api_version.as_str().into();
+            subject
+        };
+        self.0
+            .iter()
+            .flat_map(|owner| &owner.all)
+            .map(subject)
+            .collect()
     }
 
     fn own_fields(&self, _: &Value) -> Vec<Path> {

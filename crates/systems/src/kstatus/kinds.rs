@@ -1,7 +1,6 @@
 //! Which rule a kind has. The version never counts.
 
 use healthpad_check::notes::Words;
-use healthpad_check::probe::Literals;
 use healthpad_manifest::Identity;
 use serde_json::Value;
 
@@ -58,16 +57,5 @@ impl Kind {
             ),
         };
         Kind { rule, words }
-    }
-
-    pub fn literals(&self) -> Literals {
-        let mut literals = Literals::default();
-        for &(field, values) in self.words {
-            for &value in values {
-                literals.comparisons.push((field.into(), value.into()));
-                literals.strings.insert(value.into());
-            }
-        }
-        literals
     }
 }

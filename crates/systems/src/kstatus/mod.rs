@@ -15,7 +15,7 @@ mod strict;
 mod workloads;
 
 use healthpad_check::notes::Words;
-use healthpad_check::probe::{Literals, Probe};
+use healthpad_check::probe::Probe;
 use healthpad_check::{
     Breakdown, Check, Features, Form, Options, Outcome, Report, Sources, Subcommand, System,
     SystemInfo,
@@ -116,9 +116,5 @@ impl Check for Kstatus {
     fn probe(&self, subjects: &[Resource], now: i64) -> Probe {
         let (report, object) = (self.run(subjects, Options::at(now)), subjects[0].value);
         Probe::of(&report, object, words_of(object))
-    }
-
-    fn literals(&self, subject: &Value) -> Literals {
-        Kind::of(subject).literals()
     }
 }

@@ -8,11 +8,11 @@ mod status;
 mod steps;
 mod work;
 
-use healthpad_cel::{Environment, Library, Release, Session, Type, Variable};
+use healthpad_cel::{Environment, Expression, Library, Release, Session, Type, Variable};
 use healthpad_check::vocabulary::path_of;
 use healthpad_check::{CheckFile, Features, Language, Subcommand, SystemInfo};
 use healthpad_manifest::{Diagnostic, Path, Resource, TextFile, Tree};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::expressions::{CelSystem, Reader, Rules, Ruling};
 pub use status::{Aggregate, Condition, ManifestStatus, RuleResult, WorkStatus};
@@ -97,6 +97,23 @@ impl Rules for Work {
         let mut session = Session::new(&ENVIRONMENT, file.clone(), false);
         let too_large = self.warn_of_mistakes(&mut session).err();
         session.warnings.into_iter().chain(too_large).collect()
+    }
+
+    fn expressions(&self, _: &Value) -> Vec<&Expression> {
+        let rules = self.configs.iter().flat_map(|config| &config.rules);
+        rules.flat_map(|rule| &rule.expressions).collect()
+    }
+
+    fn subjects(&self) -> Vec<Value> {
+        let subject = |manifest: &work::Manifest| {
+            let id = &manifest.identity;
+            let mut metadata = json!({ "name": id.name });
+            if !id.namespace.is_empty() {
+                metadata["namespace"] = id.namespace.as_str().into();
+            }
+            json!({ "apiVersion": manifest.api_version, "kind": id.kind, "metadata": metadata })
+        };
+        self.manifests.iter().map(subject).collect()
     }
 
     fn own_fields(&self, _: &Value) -> Vec<Path> {
