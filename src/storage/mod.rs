@@ -20,10 +20,14 @@ const PAUSE_MS: u32 = 400;
 /// Saves the workspace soon after each change, and at once when the user leaves.
 #[hook]
 pub fn use_autosave(state: &State, store: &Store) {
+    // Not in an effect. After a long render, Yew lets events in before those, and Back is such an event.
+    use_memo(state.revision, |_| {
+        let workspace = state.workspace.clone();
+        store.saver.note_change(workspace, state.edited);
+    });
     use_effect_with(state.revision, {
-        let (workspace, edited, store) = (state.workspace.clone(), state.edited, store.clone());
+        let store = store.clone();
         move |_| {
-            store.saver.note_change(workspace, edited);
             let timer = Timeout::new(PAUSE_MS, move || {
                 store.save();
             });
