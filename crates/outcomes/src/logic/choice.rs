@@ -106,7 +106,7 @@ impl<T: Clone + Eq> Choice<T> {
     pub fn holds(&self, mut test: impl FnMut(&T) -> Condition) -> Condition {
         let cases = self.0.iter().map(|(when, then)| (when.clone(), test(then)));
         let cases: Vec<_> = cases.collect();
-        let runs: Vec<_> = cases.chunk_by(|a, b| are_rivals(a, b)).collect();
+        let runs: Vec<_> = cases.chunk_by(are_rivals).collect();
         runs.into_iter()
             .rev()
             .fold(Condition::always(false), |rest, run| match run {
