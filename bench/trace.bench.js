@@ -12,14 +12,14 @@ export default async function trace({ open }) {
     await expectVerdict(page, "Progressing", /pods updated and available/);
     if (tab === "open") await openTab(page, "Trace");
     const times = await keystrokeTimes(page, "pods updated and available");
+    const letters = await keystrokeTimes(page, "pods updated and available", ".cm-content");
+    const [verdict, letter] = [percentile(times, 0.5), percentile(letters, 0.5)];
     rows.push(
-      { name: `Keystroke, 20 kB resource, Trace tab ${tab}, median`, value: percentile(times, 0.5), unit: "ms", budget: 16 },
+      { name: `Keystroke, 20 kB resource, Trace tab ${tab}, median`, value: verdict, unit: "ms", budget: 16 },
       { name: "  95th percentile", value: percentile(times, 0.95), unit: "ms", budget: 50 },
+      { name: "  to the painted letter alone, median", value: letter, unit: "ms" },
+      { name: "  the verdict's time over the letter's", value: (100 * verdict) / letter, unit: "%", budget: 125 },
     );
-    if (tab === "closed") {
-      const letters = await keystrokeTimes(page, "pods updated and available", ".cm-content");
-      rows.push({ name: "  to the painted letter alone, median", value: percentile(letters, 0.5), unit: "ms" });
-    }
     await page.close();
   }
   return rows;
