@@ -10,7 +10,7 @@ use crate::search::{Inputs, kind_of};
 use crate::{Ide, Question, Schemas, Setup};
 
 /// A comparison with its words, so that the page need not hold them.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Compared {
     pub comparison: Comparison,
     /// How it ended, and all that was not looked at.
@@ -47,40 +47,32 @@ impl Ide {
             ..after.clone()
         };
         self.compare_on_show(question, [&before, &after], progress)
+            .ok()
     }
 
     /// The script against each other system's check, with that system's id. Of the differences,
-    /// only those that no case shows.
+    /// only those that no case shows. A pair that cannot be searched is inconclusive.
     pub fn compare_systems(
         self,
         question: &Question,
         progress: Progress,
     ) -> Vec<(String, Compared)> {
         let mut systems = question.workspace.systems_in_use();
-        let script = systems.next().map(|system| Setup {
-            open_libs: Some(true),
-            ..question.bare_of(system)
-        });
-        let beside = |system: &'static SystemInfo| {
-            let setups = [script.as_ref()?, &question.bare_of(system)];
-            let mut found = self.compare_on_show(question, setups, progress)?.comparison;
-            let had_any = !found.differences.is_empty();
-            found.differences.retain(|it| it.derived.is_some());
-            let summary = match found.differences.is_empty() && had_any {
-                true => format!("No other kind of difference. {}", found.notes().join(" ")),
-                false => found.summary(),
-            };
-            let (comparison, diff) = (found, Vec::new());
-            Some((
-                system.id.into(),
-                Compared {
-                    comparison,
-                    summary,
-                    diff,
-                },
-            ))
+        let Some(script) = systems.next().map(|it| question.bare_of(it).in_suite()) else {
+            return Vec::new();
         };
-        systems.filter_map(beside).collect()
+        let beside = |system: &'static SystemInfo| {
+            let setups = [&script, &question.bare_of(system)];
+            let compared = match self.compare_on_show(question, setups, progress) {
+                Ok(compared) => compared.beyond_cases(),
+                Err(cause) => Compared {
+                    summary: format!("Not searched. {}", cause.with_file_name()),
+                    ..Compared::default()
+                },
+            };
+            (system.id.into(), compared)
+        };
+        systems.map(beside).collect()
     }
 
     fn compare_on_show(
@@ -88,11 +80,24 @@ impl Ide {
         question: &Question,
         setups: [&Setup; 2],
         progress: Progress,
-    ) -> Option<Compared> {
-        let [old, new] = setups.map(|setup| self.load_bare(setup).ok());
-        let checks = [old.as_deref()?, new.as_deref()?];
-        let inputs = self.inputs_on_show(question, grouping(setups, checks).ok()?, &checks);
-        Some(compared(setups, checks, inputs, progress))
+    ) -> Result<Compared, Diagnostic> {
+        let (old, new) = (self.load_bare(setups[0])?, self.load_bare(setups[1])?);
+        let checks = [&*old, &*new];
+        let inputs = self.inputs_on_show(question, grouping(setups, checks)?, &checks);
+        Ok(compared(setups, checks, inputs, progress))
+    }
+}
+
+impl Compared {
+    fn beyond_cases(mut self) -> Compared {
+        let found = &mut self.comparison;
+        let had_any = !found.differences.is_empty();
+        found.differences.retain(|it| it.derived.is_some());
+        self.summary = match found.differences.is_empty() && had_any {
+            true => format!("No other kind of difference. {}", found.notes().join(" ")),
+            false => found.summary(),
+        };
+        self
     }
 }
 

@@ -39,7 +39,7 @@ impl Ide {
         (files, schemas): (&[TextFile], &Schemas),
         mut folder: Workspace,
     ) -> Result<(Vec<Diagnostic>, Covered), Diagnostic> {
-        let setup = &in_suite(setup.clone());
+        let setup = &setup.clone().in_suite();
         let recorded = recorded(&folder, setup).into_iter().map(|(file, _)| file);
         let recorded: Vec<_> = recorded
             .filter(|it| resources(it.text()).all(|it| it.is_ok()))
@@ -71,12 +71,6 @@ impl Ide {
         let (setup, start) = start.ok_or_else(|| Diagnostic::new("The check cannot be read."))?;
         cover(workspace, &setup, start, progress)
     }
-}
-
-/// A suite runs with the libraries open.
-fn in_suite(setup: Setup) -> Setup {
-    let open_libs = Some(true);
-    Setup { open_libs, ..setup }
 }
 
 /// The check as a file of its own, if it is one or is a script in a configuration.

@@ -187,6 +187,12 @@ impl Setup {
         }
     }
 
+    /// A suite runs with the libraries open.
+    pub(crate) fn in_suite(self) -> Setup {
+        let open_libs = Some(true);
+        Setup { open_libs, ..self }
+    }
+
     /// The text of one of its files, to quote from.
     pub fn text_of(&self, name: &str) -> Option<TextFile> {
         let mut given = self.check.iter().chain(&self.configuration);

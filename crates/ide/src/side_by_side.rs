@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cases::PATIENCE;
 use crate::resources::Resources;
-use crate::{Actual, Ide, Question, Setup};
+use crate::{Actual, Ide, Question};
 
 /// One system's verdicts.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -80,10 +80,7 @@ impl Ide {
     /// As in a suite: with the libraries open, and at each case's own clock.
     fn column(self, question: &Question, system: &'static SystemInfo) -> Column {
         let workspace = &question.workspace;
-        let check = self.load_bare(&Setup {
-            open_libs: Some(true),
-            ..question.bare_of(system)
-        });
+        let check = self.load_bare(&question.bare_of(system).in_suite());
         let suite = Suite::parse_draft(&workspace.text(Workspace::SUITE)).unwrap_or_default();
         let cases = workspace.all_cases(suite.cases).into_iter();
         let (mut cells, mut stopped) = (Vec::new(), 0);

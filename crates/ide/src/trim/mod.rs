@@ -64,10 +64,7 @@ impl Ide {
     /// Cuts down every resource. Each keeps its status and message, on show and as a case.
     pub fn trim(self, question: &Question) -> Result<Workspace, TrimError> {
         let secrets = question.workspace.secret_values();
-        let as_case = question.bare().map(|bare| Setup {
-            open_libs: Some(true),
-            ..bare
-        });
+        let as_case = question.bare().map(Setup::in_suite);
         let case_check = as_case.as_ref().and_then(|it| self.load_bare(it).ok());
         let mut trimmed = question.clone();
         for (read, setup) in files_as_shown(question) {

@@ -112,3 +112,28 @@ fn systems_that_both_wait_for_a_status_agree() {
         );
     }
 }
+
+#[test]
+fn a_check_that_cannot_be_searched_is_no_all_clear() {
+    let manifest = |name| format!("{{apiVersion: v1, kind: Pod, metadata: {{name: {name}}}}}");
+    let work = format!(
+        "workload: {{manifests: [{}, {}]}}",
+        manifest("a"),
+        manifest("b")
+    );
+    for (id, check, cause) in [
+        ("flux", "- current: [", "flux.yaml"),
+        ("ocm", work.as_str(), "only with one manifest"),
+    ] {
+        let mut workspace = workspace(SCRIPT, &ovens(&["Ready"]));
+        workspace.set_file(&format!("{id}.yaml"), check);
+        let all = Ide::whole().compare_systems(&ask(&workspace), &|_, _| ());
+        let [(system, found)] = &all[..] else {
+            panic!("{id} is left out");
+        };
+        assert_eq!(system, id);
+        assert!(!found.comparison.is_conclusive());
+        assert!(found.summary.starts_with("Not searched."));
+        assert!(found.summary.contains(cause), "{}", found.summary);
+    }
+}
