@@ -42,6 +42,7 @@ impl Ide {
         }
         let left = read.items.len() - chosen.len();
         let resources = chosen.into_iter().flat_map(|at| &read.items[at]);
+        let broken = read.items.iter().filter(|item| item.is_err()).count();
         let candidates = resources.map(|document| {
             let Identity { kind, name, .. } = Identity::of(document.value());
             Candidate {
@@ -58,7 +59,7 @@ impl Ide {
                 counted(left, "other resource")
             );
         }
-        Ok((workspace, done))
+        Ok((workspace, done + &unreadable(broken, "document")))
     }
 
     /// The same for the steps in a file that is not in the workspace.
@@ -100,7 +101,21 @@ impl Ide {
                 is_sure: has_findings || marks.contains_key(&step.item),
             }));
         }
-        add(workspace, setup, Some(&*loaded.check), candidates)
+        let (workspace, done) = add(workspace, setup, Some(&*loaded.check), candidates)?;
+        Ok((
+            workspace,
+            done + &unreadable(recording.left_out.len(), "step"),
+        ))
+    }
+}
+
+fn unreadable(count: usize, noun: &str) -> String {
+    match count {
+        0 => String::new(),
+        _ => format!(
+            " That leaves out {}, broken or cut off.",
+            counted(count, noun)
+        ),
     }
 }
 
@@ -110,6 +125,10 @@ fn add(
     check: Option<&dyn Check>,
     candidates: Vec<Candidate>,
 ) -> Result<(Workspace, String), String> {
+    if candidates.is_empty() {
+        let done = "No case was added: nothing here can be read and is for this check.";
+        return Ok((before.clone(), done.into()));
+    }
     let others = before.resource_names();
     let others = others.filter(|name| resources(&before.text(name)).nth(1).is_none());
     let known = others.filter_map(|name| first_of(before, name));

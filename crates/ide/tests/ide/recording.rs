@@ -329,6 +329,23 @@ fn distinct_steps_become_cases_that_expect_what_they_should() {
 }
 
 #[test]
+fn splitting_says_what_it_leaves_out() {
+    let split = |text: &str| {
+        ide()
+            .split_into_cases(&ask(&workspace(SOUND, text)))
+            .unwrap()
+            .1
+    };
+    assert_eq!(
+        split("{apiVersion: a.io/v1, kind: Oven, metadata: {name: big}}\n---\nkind: [\n"),
+        "Added 1 case. That leaves out 1 document, broken or cut off."
+    );
+    assert!(split("kind: [\n---\nkind: {\n").starts_with("No case was added"));
+    let broken = joined(&steps(), to_yaml, "---\n") + "---\nkind: [\n";
+    assert!(split(&broken).ends_with("That leaves out 1 step, broken or cut off."));
+}
+
+#[test]
 fn a_dump_splits_into_the_resources_that_the_script_is_for() {
     let dump = "kind: List\nitems:\n\
         - {apiVersion: a.io/v1, kind: Oven, metadata: {name: big}}\n\
