@@ -96,6 +96,14 @@ fn carry(from: &Workspace, to: &Workspace, workspace: &mut Workspace) -> bool {
             })+
         };
     }
-    carry_settings!(open_libs, resource, item, entry, system);
+    carry_settings!(
+        open_libs,
+        resource,
+        item,
+        entry,
+        system,
+        actions_for,
+        saves_actions
+    );
     true
 }

@@ -773,3 +773,22 @@ fn a_check_that_a_resource_carries_stays_on_it() {
     assert_eq!(page.workspace.system().id, "eno");
     assert_eq!(page.workspace.foreign_check(), None);
 }
+
+#[test]
+fn undo_gives_action_scripts_back_their_kind_and_their_configuration() {
+    let mut page = Page::with_own_work();
+    page.workspace.open_config("values.yaml", VALUES);
+    page.workspace.add_action("heat");
+    page.workspace.settings.actions_for = Some("a.io/A".into());
+    page.workspace.settings.saves_actions = true;
+    let before = page.workspace.clone();
+    let for_another_kind: fn(&mut Workspace) = |workspace| {
+        workspace.set_file("actions/discovery.lua", "return { cool = {} }");
+        workspace.settings.actions_for = Some("b.io/B".into());
+    };
+    for change in [for_another_kind, Workspace::close_config] {
+        page.memory.change(&mut page.workspace, change);
+        assert_eq!(page.apply(Event::Undo), Effect::Replaced);
+        assert_eq!(page.workspace, before);
+    }
+}
