@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use healthpad_ide::{Diagnostic, TextFile};
+use healthpad_ide::{Diagnostic, Setup, SystemInfo, TextFile};
 
 use crate::Exit;
-use crate::disk::read_input;
+use crate::disk::{fault, read_input};
 use crate::render::{block, placed};
 use crate::terminal::{Terminal, complain};
 
@@ -20,6 +20,14 @@ pub fn read_each(paths: &[PathBuf], terminal: &mut Terminal) -> (Vec<TextFile>, 
         Ok(Exit::Success)
     });
     (files, exit)
+}
+
+pub fn require_check(setup: &Setup) -> Result<(), Diagnostic> {
+    let SystemInfo { id, name, .. } = setup.system;
+    match setup.check.is_none() && setup.configuration.is_empty() && setup.system.needs_check() {
+        true => Err(fault(id, format!("{name} needs a check. Name its file."))),
+        false => Ok(()),
+    }
 }
 
 /// Tells people, on standard error, what is amiss in a check.

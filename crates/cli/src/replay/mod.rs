@@ -12,8 +12,8 @@ use healthpad_ide::replay::{Piece, Replay};
 use healthpad_ide::{Diagnostic, Given, Ide, MAX_TEXT_BYTES, Setup, SystemInfo, TextFile};
 
 use crate::args::Common;
-use crate::disk::{fault, read_configuration, read_input};
-use crate::inputs::warn;
+use crate::disk::{read_configuration, read_input};
+use crate::inputs::{require_check, warn};
 use crate::terminal::Terminal;
 use crate::{Exit, release, search};
 use show::Output;
@@ -69,9 +69,9 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
         release: args.release.chosen(),
         now: args.common.now(),
     })?;
-    let SystemInfo { id, name, .. } = setup.system;
-    if setup.check.is_none() && setup.system.needs_check() && !setup.system.features.lookup {
-        return Err(fault(id, format!("{name} needs a check. Name its file.")));
+    let setup = args.release.with_cached(setup)?;
+    if !setup.system.features.lookup {
+        require_check(&setup)?;
     }
     let mut source = Source::open(&args.recording)?;
     let mut session = Session {

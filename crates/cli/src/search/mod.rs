@@ -17,7 +17,8 @@ use healthpad_ide::{
 use serde_json::{Value, json};
 
 use crate::args::Common;
-use crate::disk::{fault, read_configuration, read_input};
+use crate::disk::{read_configuration, read_input};
+use crate::inputs::require_check;
 use crate::release;
 use crate::render::{self, BAD, FAINT, GOOD, bold, paint};
 
@@ -72,12 +73,7 @@ impl Options {
             now: self.common.now(),
             ..given
         })?;
-        let SystemInfo { id, name, .. } = setup.system;
-        match setup.check.is_none() && setup.configuration.is_empty() && setup.system.needs_check()
-        {
-            true => Err(fault(id, format!("{name} needs a check. Name its file."))),
-            false => Ok(setup),
-        }
+        require_check(&setup).map(|()| setup)
     }
 }
 

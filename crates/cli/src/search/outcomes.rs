@@ -39,12 +39,19 @@ pub struct Args {
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     let setup = args.options.setup_of(&args.check)?;
-    let (files, schemas) = (read_all(&args.resources)?, read_schemas(args.options.crd.as_deref())?);
+    let (files, schemas) = (
+        read_all(&args.resources)?,
+        read_schemas(args.options.crd.as_deref())?,
+    );
     let (warnings, outcomes) = Ide::whole().outcomes_for(&setup, &files, &schemas)?;
     terminal.show(
         || for_programs(&outcomes),
         || match args.markdown {
-            true => outcomes.markdown().lines().map(|line| harmless(line) + "\n").collect(),
+            true => outcomes
+                .markdown()
+                .lines()
+                .map(|line| harmless(line) + "\n")
+                .collect(),
             false => for_people(&outcomes, args.examples),
         },
     );
@@ -80,10 +87,20 @@ fn for_programs(outcomes: &Outcomes) -> Value {
 
 fn for_people(outcomes: &Outcomes, with_examples: bool) -> String {
     let mut text = harmless(&outcomes.summary) + "\n\n";
-    let rows = outcomes.rows.iter().zip(1..).map(|(row, number)| (row, Some(number)));
-    let all: Vec<_> = rows.chain(outcomes.crashes.iter().map(|crash| (crash, None))).collect();
+    let rows = outcomes
+        .rows
+        .iter()
+        .zip(1..)
+        .map(|(row, number)| (row, Some(number)));
+    let all: Vec<_> = rows
+        .chain(outcomes.crashes.iter().map(|crash| (crash, None)))
+        .collect();
     let width = |row: &Ruling| row.label().chars().count();
-    let widest = outcomes.rows.iter().map(width).fold("Error".len(), usize::max);
+    let widest = outcomes
+        .rows
+        .iter()
+        .map(width)
+        .fold("Error".len(), usize::max);
     for (row, number) in all {
         let (status, length) = match number {
             Some(_) => (render::status_as(row.status, &row.word), width(row)),
@@ -98,7 +115,13 @@ fn for_people(outcomes: &Outcomes, with_examples: bool) -> String {
             harmless(&row.when),
         );
         text += &block("    ", &row.fault);
-        text += &block("    │ ", row.example.as_deref().filter(|_| with_examples).unwrap_or_default());
+        text += &block(
+            "    │ ",
+            row.example
+                .as_deref()
+                .filter(|_| with_examples)
+                .unwrap_or_default(),
+        );
     }
     text + "\n" + &block("note: ", &outcomes.notes.join("\n"))
 }

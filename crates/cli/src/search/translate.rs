@@ -41,7 +41,10 @@ fn target() -> impl TypedValueParser<Value = &'static SystemInfo> {
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     let setup = args.options.setup_of(&args.script)?;
-    let (files, schemas) = (read_all(&args.resources)?, read_schemas(args.options.crd.as_deref())?);
+    let (files, schemas) = (
+        read_all(&args.resources)?,
+        read_schemas(args.options.crd.as_deref())?,
+    );
     let (warnings, translated) = Ide::whole().translate_for(&setup, args.to, &files, &schemas)?;
     match &translated {
         Ok(translation) => show(translation, terminal),
@@ -50,20 +53,33 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
         }
         Err(Refusal { line, why }) => {
             let place = args.script.display();
-            complain(&harmless(&format!("error: {place}:{line}: Not translated: {why}.")));
+            complain(&harmless(&format!(
+                "error: {place}:{line}: Not translated: {why}."
+            )));
         }
     }
     warn(&warnings, terminal);
     Ok(Exit::failure_if(translated.is_err()))
 }
 
-fn show(Translation { text, differences, notes }: &Translation, terminal: &mut Terminal) {
-    let difference = |(kind, sentence): &(String, String)| json!({ "kind": kind, "text": sentence });
+fn show(
+    Translation {
+        text,
+        differences,
+        notes,
+    }: &Translation,
+    terminal: &mut Terminal,
+) {
+    let difference =
+        |(kind, sentence): &(String, String)| json!({ "kind": kind, "text": sentence });
     terminal.show(
         || json!({ "text": text, "differences": Value::from_iter(differences.iter().map(difference)), "notes": notes }),
         || text.lines().map(|line| harmless(line) + "\n").collect(),
     );
-    let sentences = differences.iter().map(|(_, sentence)| sentence).chain(notes);
+    let sentences = differences
+        .iter()
+        .map(|(_, sentence)| sentence)
+        .chain(notes);
     for sentence in sentences.filter(|_| !terminal.is_json) {
         complain(&format!("note: {}", harmless(sentence)));
     }

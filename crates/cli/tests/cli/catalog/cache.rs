@@ -55,6 +55,12 @@ fn the_cache_is_where_xdg_says() {
 }
 
 #[test]
+fn a_replay_takes_its_check_from_the_cache_too() {
+    let ran = caching(&["3.4.3"]).run("replay oven.yaml --argocd 3.4 --json");
+    assert_eq!(ran.json()[0]["steps"][0]["message"], "3.4.3");
+}
+
+#[test]
 fn actions_come_from_the_cache_too() {
     let project = caching(&["3.4.3"]);
     project
