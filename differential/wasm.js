@@ -13,10 +13,10 @@ const binaryOf = (worker) => (worker === "verdict" ? "page" : worker);
 function jobFor({ command, script, config, check, resource, openLibs = false, params = {} }) {
   const setUp = (files, settings = {}) => {
     const texts = Object.entries({ ...files, "resource.yaml": resource }).filter(([, text]) => text !== undefined);
-    return { workspace: { files: texts, settings: JSON.stringify(settings) }, bundled: null, real_time: now, is_example: false };
+    return { workspace: { files: texts, settings: JSON.stringify(settings) }, bundled: null, catalog: "", real_time: now, is_example: false };
   };
   const configured = { ".healthpad/config/config.yaml": config };
-  const withActions = (scripts) => ({ question: setUp({ ...configured, ...scripts }), catalog: "" });
+  const withActions = (scripts) => ({ question: setUp({ ...configured, ...scripts }) });
   if (command === "eval" && script !== undefined && config === undefined) {
     const request = { script, resource_file: "resource.yaml", resource, open_libs: openLibs, release: null, now };
     return ["verdict", "jobs::verdict::QuickVerdict", { request, in_full: true }];

@@ -8,15 +8,13 @@ use crate::Job;
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct ListActions {
     pub question: Question,
-    /// The name of the catalogue that the question's bundled scripts are from.
-    pub catalog: String,
 }
 
 impl Job for ListActions {
     type Answer = Result<Menu, String>;
 
     fn run(self, ide: Ide) -> Self::Answer {
-        ide.menu(&self.question, &self.catalog)
+        ide.menu(&self.question)
     }
 }
 
@@ -33,8 +31,7 @@ impl Job for TryAction {
     type Answer = (String, Option<Trial>);
 
     fn run(self, ide: Ide) -> Self::Answer {
-        let ListActions { question, catalog } = &self.among;
-        let trial = ide.trial(question, catalog, &self.name, &self.params);
+        let trial = ide.trial(&self.among.question, &self.name, &self.params);
         (self.name, trial)
     }
 }

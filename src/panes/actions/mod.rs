@@ -71,10 +71,10 @@ fn request(state: &State) -> Option<ListActions> {
     let bundled = state.catalogs.bundled.as_ref();
     let question = Question {
         bundled: bundled.map(|catalog| catalog.for_kind(subject)),
+        catalog: bundled.map_or(String::new(), |catalog| catalog.name.clone()),
         ..state.question()
     };
-    let catalog = bundled.map_or(String::new(), |catalog| catalog.name.clone());
-    Some(ListActions { question, catalog })
+    Some(ListActions { question })
 }
 
 #[derive(PartialEq, Properties)]

@@ -70,16 +70,15 @@ pub struct Trial {
     pub health: Option<[Outcome; 2]>,
 }
 
-/// `catalog` is the name of the one that the question's bundled scripts are from.
 impl Ide {
     /// The error says what cannot be read.
-    pub fn menu(self, question: &Question, catalog: &str) -> Result<Menu, String> {
+    pub fn menu(self, question: &Question) -> Result<Menu, String> {
         let mut tests = Tally::default();
         let own = Folder::from(&question.workspace);
         let plan = Plan::at(question.now(), question.release());
         tests.add_actions(self, &own, Path::new(action::FOLDER), plan);
         let menu = self.with_actions(question, |actions, resource| {
-            let mut menu = actions.menu(resource, catalog)?;
+            let mut menu = actions.menu(resource, &question.catalog)?;
             if let Own::Folder(_, key) = &actions.own {
                 let unsaved = unsaved(&question.workspace, &actions.config, key);
                 menu.is_unsaved = !unsaved.is_ok_and(|unsaved| unsaved.is_empty());
@@ -94,7 +93,6 @@ impl Ide {
     pub fn trial(
         self,
         question: &Question,
-        catalog: &str,
         name: &str,
         params: &[(String, String)],
     ) -> Option<Trial> {
@@ -102,12 +100,11 @@ impl Ide {
             Ok(actions.run(resource, name, params)?.map(|ran| {
                 let (result, health) = match ran.result {
                     Ok(applied) => (Ok(applied.effects), applied.health),
-                    Err(failure) => (Err(actions.fault(*failure, catalog)), None),
+                    Err(failure) => (Err(actions.fault(*failure, &question.catalog)), None),
                 };
-                let output = ran.output;
                 Trial {
                     result,
-                    output,
+                    output: ran.output,
                     warnings: ran.warnings,
                     health,
                 }

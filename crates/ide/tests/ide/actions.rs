@@ -55,11 +55,14 @@ fn question(files: &[(&str, &str)]) -> Question {
     files
         .iter()
         .for_each(|(name, text)| workspace.set_file(name, text));
-    Question::new(workspace, NOW)
+    Question {
+        catalog: CATALOG.into(),
+        ..Question::new(workspace, NOW)
+    }
 }
 
 fn menu(question: &Question) -> Result<Menu, String> {
-    ide().menu(question, CATALOG)
+    ide().menu(question)
 }
 
 fn trial(source: &str, params: &[(&str, &str)]) -> Trial {
@@ -69,7 +72,7 @@ fn trial(source: &str, params: &[(&str, &str)]) -> Trial {
         .map(|&(name, value)| (name.into(), value.into()))
         .collect();
     let question = question(&[("actions/go/action.lua", source), ("health.lua", health)]);
-    ide().trial(&question, CATALOG, "go", &params).unwrap()
+    ide().trial(&question, "go", &params).unwrap()
 }
 
 fn effect(source: &str, params: &[(&str, &str)]) -> Effect {
@@ -365,7 +368,7 @@ fn copied_scripts_become_the_workspaces_own() {
     );
     assert_eq!(
         ide()
-            .trial(&question, CATALOG, "light", &[])
+            .trial(&question, "light", &[])
             .unwrap()
             .result
             .unwrap()[0]
@@ -459,7 +462,7 @@ fn a_copy_leaves_merged_actions_and_other_kinds_alone() {
         question.workspace.settings.item = Some(0);
         let other = menu(&question).unwrap();
         assert_eq!(entries(&other), []);
-        assert_eq!(ide().trial(&question, CATALOG, "heat", &[]), None);
+        assert_eq!(ide().trial(&question, "heat", &[]), None);
         let before = question.workspace.clone();
         other.copy_into(&mut question.workspace);
         assert_eq!(question.workspace, before);

@@ -206,7 +206,7 @@ fn actions_run_on_the_chosen_one() {
     );
     let offered = |workspace: &Workspace| {
         ide()
-            .menu(&ask(workspace), "")
+            .menu(&ask(workspace))
             .unwrap()
             .entries
             .remove(0)
