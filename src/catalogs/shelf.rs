@@ -59,7 +59,7 @@ pub enum View {
 
 /// None for a name that is of no release that healthpad knows.
 pub fn release_of(name: &str) -> Option<Release> {
-    Release::find(name).filter(|it| releases::SUPPORTED.contains(&it.series()))
+    releases::parse(name).ok()
 }
 
 impl Catalogs {

@@ -10,7 +10,7 @@ mod texts;
 
 use std::collections::BTreeMap;
 
-use healthpad_document::recognise::is_catalog;
+use healthpad_document::recognise::{is_catalog, is_yaml};
 use healthpad_document::{Folder, MAX_UNPACKED_BYTES, is_plain_path};
 use healthpad_manifest::{Diagnostic, Identity};
 use serde::{Deserialize, Serialize};
@@ -136,10 +136,7 @@ impl Catalog {
 
     /// Whether a file belongs in a catalogue: a script, a suite or a fixture.
     pub fn takes(path: &str) -> bool {
-        matches!(
-            path.rsplit_once('.'),
-            Some((_, "lua" | "yaml" | "yml" | "json"))
-        )
+        is_script(path) || is_yaml(path)
     }
 
     /// A key that sorts `v3.9.1` before `v3.10.0-rc1`, that before `v3.10.0`, and other names last.

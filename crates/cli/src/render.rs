@@ -5,6 +5,7 @@ use std::fmt::Display;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 use healthpad_ide::explanation::Read;
+use healthpad_ide::prose::shortened;
 use healthpad_ide::{Diagnostic, Identity, Location, ScriptError, Span, Status, line_span};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -47,6 +48,12 @@ pub fn read(read: &Read) -> String {
         Some(value) => block("read: ", &format!("{} = {value}", read.path)),
         None => block("absent: ", &read.path.to_string()),
     }
+}
+
+/// The start of a message, for where it has one line.
+pub fn first_line(message: &str) -> String {
+    const LONGEST: usize = 200;
+    shortened(message.lines().next().unwrap_or_default(), LONGEST)
 }
 
 pub fn bold(text: &str) -> String {

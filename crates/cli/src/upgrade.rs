@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use healthpad_ide::prose::{in_markdown, shortened};
+use healthpad_ide::prose::in_markdown;
 use healthpad_ide::releases::upgrade::{KindShifts, Shift, Shifts, Side};
 use healthpad_ide::{Diagnostic, Ide, Outcome, Release, releases};
 use serde_json::{Value, json};
@@ -11,7 +11,7 @@ use crate::args::Common;
 use crate::catalog::cache::{cached, how_to_get};
 use crate::disk::read_configuration;
 use crate::inputs::{MOST_DIAGNOSTICS, read_each, warn};
-use crate::render::{self, FAINT, block, bold, harmless, paint};
+use crate::render::{self, FAINT, block, bold, first_line, harmless, paint};
 use crate::terminal::{Terminal, complain};
 use crate::{Exit, json};
 
@@ -24,7 +24,6 @@ Exit codes:
   1  a status changes
   2  bad usage, input that cannot be read, or resources that could not be compared";
 
-const LONGEST_MESSAGE: usize = 200;
 const NO_CHECK: &str = "No health check";
 
 #[derive(clap::Args)]
@@ -105,19 +104,12 @@ fn side(release: Release) -> Result<Side, Diagnostic> {
     })
 }
 
-fn message(outcome: &Outcome) -> String {
-    shortened(
-        outcome.message().lines().next().unwrap_or_default(),
-        LONGEST_MESSAGE,
-    )
-}
-
 fn for_people(shifts: &Shifts, sides: &[Side; 2]) -> String {
     let width = sides.iter().map(|side| side.name.len()).max().unwrap_or(0);
     let health = |(side, outcome): (&Side, &Option<Outcome>)| {
         let health = match outcome
             .as_ref()
-            .and_then(|it| Some((it.status()?, message(it))))
+            .and_then(|it| Some((it.status()?, first_line(it.message()))))
         {
             Some((status, message)) => {
                 format!("{}  {}", render::status(status), harmless(&message))
@@ -152,7 +144,7 @@ fn in_a_document(shifts: &Shifts, [from, to]: &[Side; 2]) -> String {
                 .word()
                 .filter(|word| !word.is_empty())
                 .unwrap_or("Empty status");
-            format!("**{word}** {}", escaped(&message(outcome)))
+            format!("**{word}** {}", escaped(&first_line(outcome.message())))
                 .trim_end()
                 .to_owned()
         }

@@ -64,7 +64,7 @@ impl Workspace {
 
     /// Whether the verdict is the lookup's, even for a file that holds only one resource.
     pub fn needs_lookup(&self) -> bool {
-        let has_resource = !self.file(self.shown_resource()).trim_ascii().is_empty();
+        let has_resource = self.has_text(self.shown_resource());
         let has_lookup = self.system().features.lookup;
         has_lookup && has_resource && (!self.has_script() || self.config_file().is_some())
     }

@@ -10,6 +10,8 @@ use healthpad_manifest::prose::excerpt;
 use healthpad_systems as systems;
 use serde::{Deserialize, Serialize};
 
+use crate::recognise::is_yaml;
+
 /// Everything that a user edits, saves and shares.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Workspace {
@@ -192,7 +194,7 @@ impl Workspace {
 
     /// Whether a file of this name is a resource to judge, and not a check, a suite or a note.
     pub fn is_resource(name: &str) -> bool {
-        let Some((stem, "yaml" | "yml" | "json")) = name.rsplit_once('.') else {
+        let Some((stem, _)) = name.rsplit_once('.').filter(|_| is_yaml(name)) else {
             return false;
         };
         let mut checks = systems::ALL.iter().filter_map(|system| system.check_file());

@@ -17,6 +17,9 @@ use crate::{Ide, Question, Scope, Setup};
 /// After this many runs that had to be stopped, the rest would only keep the user waiting.
 pub(crate) const PATIENCE: usize = 2;
 
+/// Of those that are added in one go.
+pub(crate) const MOST_CASES: usize = 200;
+
 /// For a file that the page can judge, and a suite cannot read.
 const WRAPPED: &str = "To record it, remove the prompt, fence or title.";
 const NO_SCRIPT: &str = "You have no script to test.";
@@ -196,8 +199,17 @@ impl TestCase {
     }
 }
 
+/// Adds a resource as a case that expects nothing yet.
+pub(crate) fn add_case(workspace: &mut Workspace, name: &str, resource: String) -> CaseId {
+    workspace.add_case(name, resource);
+    CaseId {
+        file: workspace.shown_resource().into(),
+        repeat: 0,
+    }
+}
+
 /// The workspace's files, where a check that is not written yet is an empty one.
-pub(crate) fn with_check_file(workspace: &Workspace) -> Folder {
+fn with_check_file(workspace: &Workspace) -> Folder {
     let mut workspace = workspace.clone();
     for name in healthpad_systems::ALL
         .iter()

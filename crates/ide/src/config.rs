@@ -13,7 +13,7 @@ use healthpad_manifest::{Diagnostic, Identity, TextFile, first_document};
 use serde::{Deserialize, Serialize};
 
 use crate::resources::Resources;
-use crate::{Ide, Question};
+use crate::{Ide, Question, kind_in};
 
 /// What a configuration file holds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -295,16 +295,8 @@ fn scripts_in(file: &TextFile, key: Option<&str>) -> Result<Vec<(Draft, Embedded
 pub fn key_of_folder(files: &dyn Files, script: &Path) -> Option<String> {
     let script = Some(script).filter(|script| script.ends_with(SCRIPT_FILE))?;
     let folder = script.parent()?;
-    let name = |folder: &Path| Some(folder.file_name()?.to_str()?.replace('_', "*"));
-    let (kind, group) = (
-        name(folder)?,
-        folder.parent().and_then(name).unwrap_or_default(),
-    );
-    if group.contains('.')
-        && !group.starts_with('.')
-        && kind.starts_with(|c: char| c.is_uppercase() || c == '*')
-    {
-        return Some(format!("{group}/{kind}"));
+    if let Some(kind) = folder.to_str().and_then(kind_in) {
+        return Some(kind.replace('_', "*"));
     }
     let fixtures = folder.join("testdata");
     let mut names = files.list(&fixtures);

@@ -5,17 +5,16 @@ use healthpad_check::search::{self, Exploration};
 use healthpad_check::suite::{Expected, Suite};
 use healthpad_check::vocabulary::words;
 use healthpad_check::{Check, Options, Progress, subjects};
-use healthpad_document::{CaseEdit, CaseId, Workspace};
+use healthpad_document::{CaseEdit, Workspace};
 use healthpad_manifest::prose::{counted, listed};
 use healthpad_manifest::{Diagnostic, Resource, TextFile, resources};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::cases::PATIENCE;
+use crate::cases::{MOST_CASES, PATIENCE, add_case};
 use crate::search::Start;
 use crate::{Ide, Question, Schemas, Setup};
 
-const MOST_CASES: usize = 200;
 /// Of the lines that stay uncovered.
 const MOST_NAMED: usize = 10;
 /// A case has its own clock if its result would be another after this many seconds.
@@ -134,14 +133,11 @@ fn cover(
                 .map(Expected::from)
         };
         let Some(expected) = at(now) else { continue };
-        workspace.add_case(
-            &name(&expected, &example.resource),
+        let (name, text) = (
+            name(&expected, &example.resource),
             input.yaml_with(&example.resource),
         );
-        let id = CaseId {
-            file: workspace.shown_resource().into(),
-            repeat: 0,
-        };
+        let id = add_case(&mut workspace, &name, text);
         let lasts = at(now + TEN_YEARS).as_ref() == Some(&expected);
         clocks.extend((!lasts).then(|| CaseEdit::SetClock(id.clone(), Some(now))));
         expectations.push((id, expected));

@@ -4,7 +4,7 @@ use healthpad_check::subjects::{self, Item};
 use healthpad_check::{Check, FULL_RUN, Report, Status};
 use healthpad_manifest::TextFile;
 
-use crate::resources::{Resources, copyable};
+use crate::resources::{Resources, are_copyable};
 use crate::search::Inputs;
 use crate::verdict::setup_on_show;
 use crate::{Ide, Once, Question, Schemas, Setup};
@@ -53,10 +53,7 @@ impl Allowance {
         (group, file): (&[Item], &TextFile),
         schemas: &Schemas,
     ) -> Option<Once> {
-        group
-            .iter()
-            .try_for_each(|item| copyable(item).map(drop))
-            .ok()?;
+        are_copyable(group).then_some(())?;
         let (subjects, mut inputs) = (subjects::written(group, file).ok()?, Inputs::default());
         inputs
             .add(setup.system, &[check], &subjects, (file, None), schemas)

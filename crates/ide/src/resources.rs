@@ -9,7 +9,7 @@ use healthpad_check::schema::{Definitions, Schema};
 use healthpad_check::subjects::{self, Item};
 use healthpad_check::{Check, SystemInfo, weight};
 use healthpad_document::Workspace;
-use healthpad_manifest::{Diagnostic, Identity, TextFile, resources};
+use healthpad_manifest::{Diagnostic, Identity, Location, Path, TextFile, resources};
 use serde_json::Value;
 
 use crate::{Ide, Question};
@@ -117,6 +117,18 @@ pub(crate) fn groups<'a>(
     Vec::from_iter(files.iter().map(of_file))
         .into_iter()
         .flatten()
+}
+
+/// Where an item starts, or its fault is.
+pub(crate) fn start_of(item: &Item, file: &TextFile) -> Option<Location> {
+    match item {
+        Ok(document) => Some(file.locate(document.value_span(&Path::default())?)),
+        Err(cause) => cause.location.clone(),
+    }
+}
+
+pub(crate) fn are_copyable(items: &[Item]) -> bool {
+    items.iter().all(|item| copyable(item).is_ok())
 }
 
 pub(crate) fn copyable(item: &Item) -> Result<&Value, Diagnostic> {

@@ -102,10 +102,7 @@ impl Ide {
         {
             let read = Resources::of(workspace, name);
             for group in read.groups(system, self.judged_by(system, question, &read)) {
-                let is_small = read.items[group.clone()]
-                    .iter()
-                    .all(|it| copyable(it).is_ok());
-                let is_added = is_small
+                let is_added = are_copyable(&read.items[group.clone()])
                     && inputs
                         .add_group(system, checks, (&read, group), &schemas)
                         .is_ok();
@@ -162,10 +159,7 @@ impl Ide {
     pub fn what_if(self, question: &Question) -> Option<WhatIf> {
         let (setup, read) = (question.bare()?, Resources::on_show(&question.workspace));
         let group = &read.items[read.subjects(setup.system)];
-        group
-            .iter()
-            .try_for_each(|item| copyable(item).map(drop))
-            .ok()?;
+        are_copyable(group).then_some(())?;
         let (check, schemas) = (
             self.load_bare(&setup).ok()?,
             Schemas::kept_in(&question.workspace),
@@ -230,7 +224,7 @@ pub fn kind_in(folder: &str) -> Option<String> {
         && kind
             .chars()
             .all(|it| it.is_ascii_alphanumeric() || it == '_');
-    let is_group = (group.trim_matches('.').contains('.')
+    let is_group = (group.contains('.') && !group.starts_with('.')
         || names.next() == Some("resource_customizations"))
         && group
             .chars()

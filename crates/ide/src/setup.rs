@@ -304,13 +304,10 @@ impl Ide {
     /// The only kind or else, custom kinds first, the one with most of the words that the check names.
     fn likely_kind(self, setup: &Setup, items: &[Item]) -> Option<String> {
         let mut kinds = kinds(items);
-        let is_custom = |kind: &String| {
-            let group = kind.rsplit_once('/').map_or("", |(group, _)| group);
-            group.contains('.') && !group.ends_with(".k8s.io")
-        };
-        let only_custom = setup.scope == Scope::LikelyCustomKind || kinds.iter().any(is_custom);
+        let only_custom =
+            setup.scope == Scope::LikelyCustomKind || kinds.iter().any(|it| is_custom(it));
         if kinds.len() > 1 && only_custom {
-            kinds.retain(is_custom);
+            kinds.retain(|it| is_custom(it));
         }
         if kinds.len() < 2 {
             return kinds.pop();
@@ -333,6 +330,12 @@ pub(crate) fn kinds(items: &[Item]) -> Vec<String> {
     let resources = items.iter().flatten();
     let kinds = resources.map(|resource| Identity::of(resource.value()).group_kind());
     kinds.filter(|kind| seen.insert(kind.clone())).collect()
+}
+
+/// Whether a `group/Kind` is no part of Kubernetes.
+pub(crate) fn is_custom(kind: &str) -> bool {
+    let group = kind.rsplit_once('/').map_or("", |(group, _)| group);
+    group.contains('.') && !group.ends_with(".k8s.io")
 }
 
 /// Visits every key and every string.

@@ -9,13 +9,13 @@ use healthpad_check::{Check, Form, Options, Origin, Outcome, Release, Report};
 use healthpad_document::Workspace;
 use healthpad_document::paste::BundledCheck;
 use healthpad_manifest::prose::excerpt;
-use healthpad_manifest::{Diagnostic, Document, Location, Path, Resource, TextFile};
+use healthpad_manifest::{Diagnostic, Document, Location, Resource, TextFile};
 use serde::{Deserialize, Serialize};
 
 use crate::incident::{self, Brief};
 use crate::once::Allowance;
 use crate::releases::{Elsewhere, Others};
-use crate::resources::{Resources, groups};
+use crate::resources::{Resources, groups, start_of};
 use crate::setup::{Loaded, kinds};
 use crate::{Ide, Once, Question, Scope, Setup};
 
@@ -111,7 +111,7 @@ impl Ide {
                 elsewhere: elsewhere.unwrap_or_default(),
                 file: file.clone(),
                 item,
-                start: start_of(group.first(), file),
+                start: start_or_top(group.first(), file),
                 timeline: is_timed
                     .then(|| timeline(&*check, group.first()?, options.now))
                     .flatten(),
@@ -191,7 +191,7 @@ impl Ide {
             if let Some(inquiry) = &mut inquiry {
                 inquiry.add(at, item.as_ref().ok().map(Document::value), &report);
             }
-            Row::of(at, &start_of(Some(item), &read.file), &report)
+            Row::of(at, &start_or_top(Some(item), &read.file), &report)
         };
         let mut rows: Vec<_> = read.items.iter().enumerate().map(row).collect();
         let incident = inquiry.map(|it| it.finish()).unwrap_or_default();
@@ -248,16 +248,14 @@ pub(crate) fn setup_on_show(question: &Question, read: &Resources) -> Setup {
     }
 }
 
-fn timeline(check: &dyn Check, item: &Item, now: i64) -> Option<Timeline> {
-    Timeline::of(check, Resource::bare(item.as_ref().ok()?.value()), now)
+/// The top of the file, for a verdict on no resource.
+fn start_or_top(item: Option<&Item>, file: &TextFile) -> Location {
+    let start = item.and_then(|item| start_of(item, file));
+    start.unwrap_or_else(|| file.locate(0..0))
 }
 
-pub(crate) fn start_of(item: Option<&Item>, file: &TextFile) -> Location {
-    let span = item.and_then(|item| match item {
-        Ok(resource) => resource.value_span(&Path::default()),
-        Err(error) => error.span(),
-    });
-    file.locate(span.unwrap_or_default())
+fn timeline(check: &dyn Check, item: &Item, now: i64) -> Option<Timeline> {
+    Timeline::of(check, Resource::bare(item.as_ref().ok()?.value()), now)
 }
 
 fn bundled_check(

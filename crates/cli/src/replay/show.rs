@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use healthpad_ide::prose::{counted, shortened};
+use healthpad_ide::prose::counted;
 use healthpad_ide::replay::{Conclusion, Finding, Step};
 use healthpad_ide::table::Health;
 use healthpad_ide::{Diagnostic, Identity, Outcome};
@@ -11,11 +11,11 @@ use serde_json::{Value, json};
 use super::spool::{List, Spool};
 use crate::disk::fault;
 use crate::inputs::MOST_DIAGNOSTICS;
-use crate::render::{self, BAD, FAINT, GOOD, block, bold, harmless, paint};
+use crate::render::{self, BAD, FAINT, block, bold, harmless, paint};
+use crate::search::headline;
 use crate::terminal::{Terminal, complain};
 use crate::{Exit, json};
 
-const LONGEST_MESSAGE: usize = 200;
 const DUMP: &str = "No object comes twice, so this is a dump and not a recording.";
 const HOW_TO_RECORD: &str = "Record with `kubectl get KIND NAME --watch -o yaml`.";
 
@@ -86,8 +86,7 @@ impl<'a> Output<'a> {
             None => paint(FAINT, &format!("· {}", Health::of(&step.report).label())),
         };
         let gap = " ".repeat(13_usize.saturating_sub(render::plain(&status).chars().count()));
-        let message = outcome.message().lines().next().unwrap_or_default();
-        let message = harmless(&shortened(message, LONGEST_MESSAGE));
+        let message = harmless(&render::first_line(outcome.message()));
         let deleted = if step.is_deleted { " (deleted)" } else { "" };
         let line = format!("{:>4}  {status}{gap}  {message}{deleted}", step.number);
         self.terminal.print(line.trim_end());
@@ -154,11 +153,7 @@ impl<'a> Output<'a> {
 
     fn summary(&self) -> String {
         let is_whole = self.verdicts == self.steps && !self.has_broken;
-        let headline = match self.findings {
-            0 if is_whole => paint(GOOD, "No findings") + " in",
-            0 => bold("Inconclusive") + " after",
-            count => paint(BAD, &counted(count, "finding")) + " in",
-        };
+        let headline = headline(self.findings, "finding", is_whole);
         let left_out = match self.left_out {
             0 => String::new(),
             count => format!(", with {count} left out"),

@@ -104,13 +104,12 @@ fn conclusion_for_people(conclusion: &Conclusion) -> String {
         Stance::Crash => paint(BAD, "✖ Error"),
         _ => render::status_as(conclusion.meaning(), &conclusion.status),
     };
-    let first_line = conclusion.message.lines().next().unwrap_or_default();
-    let message = prose::shortened(first_line, 200);
+    let message = render::first_line(&conclusion.message);
     format!("{status}  {}", paint(FAINT, &message))
 }
 
 /// Such as `2 findings in`. None are good news only after a look at everything.
-fn headline(count: usize, noun: &str, is_conclusive: bool) -> String {
+pub fn headline(count: usize, noun: &str, is_conclusive: bool) -> String {
     match count {
         0 if is_conclusive => paint(GOOD, &format!("No {noun}s")) + " in",
         0 => bold("Inconclusive") + " after",

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use healthpad_ide::{Diagnostic, Files, Ide, Workspace};
 use serde_json::json;
 
-use super::read_schemas;
-use crate::disk::{Disk, read_input};
+use super::{read_all, read_schemas};
+use crate::disk::Disk;
 use crate::terminal::{Terminal, complain};
 use crate::{Exit, render};
 
@@ -33,13 +33,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
-    let (mut paths, mut crd) = (Vec::from_iter(&args.resources), args.crd.as_ref());
+    let (mut paths, mut crd) = (args.resources.clone(), args.crd.clone());
     if paths.is_empty() && args.cases.is_none() {
         paths.extend(crd.take());
     }
-    let schemas = read_schemas(crd.map(PathBuf::as_path))?;
-    let files = paths.into_iter().map(|path| read_input(path));
-    let files = files.collect::<Result<Vec<_>, _>>()?;
+    let (schemas, files) = (read_schemas(crd.as_deref())?, read_all(&paths)?);
     let suite = args.cases.as_deref().map(|path| {
         let folder = path.parent().filter(|_| path.ends_with(Workspace::SUITE));
         (&Disk as &dyn Files, folder.unwrap_or(path))

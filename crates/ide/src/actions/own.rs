@@ -6,7 +6,7 @@ use healthpad_document::{DISCOVERY_FILE, Workspace};
 use healthpad_manifest::{Diagnostic, Identity};
 
 use crate::resources::{Resources, first_of};
-use crate::setup::kinds;
+use crate::setup::{is_custom, kinds};
 use crate::{Ide, Question};
 
 impl Ide {
@@ -53,11 +53,6 @@ impl Ide {
         let mut likely = named.chain(custom).chain(all.first().cloned());
         likely.find(|key| all.contains(key))
     }
-}
-
-fn is_custom(key: &str) -> bool {
-    let group = key.rsplit_once('/').map_or("", |(group, _)| group);
-    group.contains('.') && !group.ends_with(".k8s.io")
 }
 
 /// The own scripts that the entry of `key` does not have as they are. Discovery has no name.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use healthpad_check::{Check, Files, Outcome, Release};
 use healthpad_document::{Folder, Workspace};
@@ -10,7 +11,7 @@ use healthpad_manifest::{Diagnostic, Identity, TextFile, resources};
 use serde::{Deserialize, Serialize};
 
 use super::{Cause, Judge, are_alike};
-use crate::verdict::start_of;
+use crate::resources::start_of;
 use crate::{Ide, Scope, Setup};
 
 /// How many changed verdicts the page is told of, for the workspace and for each check.
@@ -172,12 +173,10 @@ impl Ide {
                     difference == Difference::Changed && Workspace::is_resource(name)
                 })
                 .collect();
-            let fixture =
-                |(name, bytes): (&str, &_)| TextFile::new(name, String::from_utf8_lossy(bytes));
-            let files: Vec<_> = files
-                .into_iter()
-                .map(|(name, bytes)| fixture((name, bytes)))
-                .collect();
+            let fixture = |(name, bytes): (&str, &Arc<[u8]>)| {
+                TextFile::new(name, String::from_utf8_lossy(bytes))
+            };
+            let files: Vec<_> = files.into_iter().map(fixture).collect();
             Some(ChangedCheck {
                 folder: folder.into(),
                 difference,
@@ -220,7 +219,7 @@ impl Shifts {
             .iter()
             .flat_map(|file| resources(file.text()).map(move |item| (file, item)))
         {
-            let line = start_of(Some(&item), file).line;
+            let line = start_of(&item, file).map_or(1, |start| start.line);
             let mut refuse = |cause: &Diagnostic| {
                 let sentence = format!(
                     "`{}`, line {line}, was not compared. {}",

@@ -5,17 +5,16 @@ use std::collections::{BTreeMap, HashSet};
 use healthpad_check::recording::{Recording, essence, without_bookkeeping};
 use healthpad_check::suite::Expected;
 use healthpad_check::{Check, Options, Status};
-use healthpad_document::{CaseEdit, CaseId, Workspace};
+use healthpad_document::{CaseEdit, Workspace};
 use healthpad_manifest::prose::counted;
 use healthpad_manifest::{Identity, Resource, TextFile, resources, to_yaml};
 use serde_json::Value;
 
 use super::marks;
+use crate::cases::{MOST_CASES, PATIENCE, add_case};
 use crate::resources::{Resources, first_of};
 use crate::verdict::setup_on_show;
 use crate::{Ide, Question, Setup};
-
-const MOST_CASES: usize = 200;
 
 struct Candidate<'a> {
     name: String,
@@ -140,12 +139,8 @@ fn add(
     let mut stops = 0;
     for candidate in distinct.iter().take(MOST_CASES) {
         let resource = without_bookkeeping(candidate.resource);
-        workspace.add_case(&candidate.name, to_yaml(&resource));
-        let id = CaseId {
-            file: workspace.shown_resource().into(),
-            repeat: 0,
-        };
-        let check = check.filter(|_| stops < crate::cases::PATIENCE);
+        let id = add_case(&mut workspace, &candidate.name, to_yaml(&resource));
+        let check = check.filter(|_| stops < PATIENCE);
         let report = check.map(|it| it.run(&[Resource::bare(&resource)], Options::at(setup.now)));
         stops += usize::from(report.as_ref().is_some_and(|it| it.was_stopped));
         let verdict = report.as_ref().and_then(|it| it.outcome.verdict());

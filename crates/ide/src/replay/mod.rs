@@ -5,16 +5,15 @@ mod marks;
 mod opinion;
 mod view;
 
-use healthpad_check::recording::{Review, Sighting, Watch};
-use healthpad_check::subjects::Item;
+use healthpad_check::recording::{Review, Sighting, Stage, Watch};
 use healthpad_check::{Check, Options, Report, SystemInfo};
 use healthpad_manifest::prose::listed;
-use healthpad_manifest::{Diagnostic, Identity, Location, Path, Resource, TextFile};
+use healthpad_manifest::{Diagnostic, Identity, Resource, TextFile};
 use serde_json::Value;
 
-use crate::resources::Resources;
+use crate::resources::{Resources, start_of};
 use crate::{Ide, Setup};
-pub use healthpad_check::recording::{Finding, Kind, Stage};
+pub use healthpad_check::recording::{Finding, Kind};
 pub use healthpad_manifest::{Piece, Stream};
 pub(crate) use marks::{fingerprint, marks};
 use opinion::second_opinion;
@@ -124,14 +123,6 @@ fn steps<'r>(
             }
         })
     })
-}
-
-/// Where an item starts, or its fault is.
-fn start_of(item: &Item, file: &TextFile) -> Option<Location> {
-    match item {
-        Ok(document) => Some(file.locate(document.value_span(&Path::default())?)),
-        Err(cause) => cause.location.clone(),
-    }
 }
 
 /// The reviews of all the objects of a recording.

@@ -7,9 +7,9 @@ use healthpad_manifest::{Diagnostic, Identity, Resource};
 use serde::{Deserialize, Serialize};
 
 use super::opinion::objection;
-use super::{Finding, Jury, Kind, fingerprint, second_opinion, start_of};
+use super::{Finding, Jury, Kind, fingerprint, second_opinion};
 use crate::cases::PATIENCE;
-use crate::resources::Resources;
+use crate::resources::{Resources, start_of};
 use crate::verdict::setup_on_show;
 use crate::{Ide, Question, Setup};
 

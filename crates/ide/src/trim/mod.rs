@@ -9,9 +9,10 @@ mod recording;
 use std::collections::BTreeSet;
 
 use healthpad_check::recording::{Recording, evidence};
+use healthpad_check::vocabulary::path_of;
 use healthpad_check::{Check, FULL_RUN, LeftOut, Options, Outcome, Report, Source, weight};
 use healthpad_document::Workspace;
-use healthpad_manifest::{Path, Resource, Step, to_yaml};
+use healthpad_manifest::{Resource, to_yaml};
 use serde_json::Value;
 
 use self::part::{Cut, Part};
@@ -163,7 +164,7 @@ fn trim(
     let read_clock = reports.iter().any(|report| report.read_clock);
     let tops = subjects.iter().map(|subject| {
         let top = Part::of(subject);
-        let types = ["apiVersion", "kind"].map(|key| Path(vec![Step::Key(key.into())]));
+        let types = ["apiVersion", "kind"].map(|key| path_of(&[key]));
         for path in judges[0].0.own_fields(subject).iter().chain(&types) {
             top.protect(&path.0, true);
         }

@@ -1,6 +1,7 @@
 //! Reads Eno's readiness annotations.
 
-use healthpad_manifest::{Diagnostic, Member, Path, Resource, Span, Step, Tree, go};
+use healthpad_check::vocabulary::path_of;
+use healthpad_manifest::{Diagnostic, Member, Resource, Span, Tree, go};
 use serde_json::Value as Json;
 
 use super::ENVIRONMENT;
@@ -69,11 +70,7 @@ impl Annotations {
             .into_iter()
             .flatten();
         for (key, value) in all.filter(|(key, _)| key.starts_with(PREFIX)) {
-            let path = Path(
-                ["metadata", "annotations", key]
-                    .map(|key| Step::Key(key.into()))
-                    .into(),
-            );
+            let path = path_of(&["metadata", "annotations", key]);
             let span = resource
                 .written
                 .and_then(|(document, _)| document.value_span(&path));

@@ -10,7 +10,7 @@ mod traps;
 
 use healthpad_cel::{Environment, Expression, Library, Release, Session, Type, Variable};
 use healthpad_check::vocabulary::path_of;
-use healthpad_check::{CheckFile, Features, Language, Status as Health, Subcommand, SystemInfo};
+use healthpad_check::{CheckFile, Features, Language, Subcommand, SystemInfo};
 use healthpad_manifest::{Diagnostic, Identity, NO_RESOURCE, Path, Resource, TextFile, Tree};
 use serde_json::Value;
 
@@ -37,10 +37,10 @@ pub static INFO: SystemInfo = SystemInfo {
     }),
     suite_file: "flux_test.yaml",
     statuses: &[
-        ("Current", Health::Healthy),
-        ("InProgress", Health::Progressing),
-        ("Failed", Health::Degraded),
-        ("Terminating", Health::Progressing),
+        Status::Current.entry(),
+        Status::InProgress.entry(),
+        Status::Failed.entry(),
+        Status::Terminating.entry(),
     ],
     features: Features::NONE,
     subcommand: Some(Subcommand {

@@ -38,7 +38,7 @@ impl Status {
         self.entry().1
     }
 
-    pub(super) const fn entry(self) -> (&'static str, Health) {
+    pub(crate) const fn entry(self) -> (&'static str, Health) {
         match self {
             Status::Current => ("Current", Health::Healthy),
             Status::InProgress => ("InProgress", Health::Progressing),
