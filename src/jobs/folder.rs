@@ -20,7 +20,7 @@ pub struct Found {
 }
 
 impl OpenFolder {
-    pub fn folder(&self) -> Result<Folder, FolderError> {
+    fn folder(&self) -> Result<Folder, FolderError> {
         let files = &self.dropped.files;
         if let Some((name, zip)) = files.first_key_value().filter(|_| files.len() == 1)
             && is_zip(name)

@@ -45,7 +45,7 @@ impl Catalog {
     }
 
     /// The folder whose health script Argo CD would run for a resource.
-    pub fn health_check_for(&self, resource: &Identity) -> Option<String> {
+    fn health_check_for(&self, resource: &Identity) -> Option<String> {
         // A dropped tree may have folders above its groups.
         let root = self
             .files

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use healthpad_argo::config::{self, Config, Embedded, Entry};
-pub use healthpad_argo::config::{Draft, Drift, Form, Target, export};
+use healthpad_argo::config::{self, Config, Embedded, Entry, Form};
+pub use healthpad_argo::config::{Draft, Drift, Target, export};
 use healthpad_argo::{Lookup, SCRIPT_FILE};
 use healthpad_check::Files;
 use healthpad_document::recognise::is_yaml;

@@ -1,8 +1,7 @@
 //! What holds an application up, among the resources that are judged.
 
 pub use healthpad_argo::incident::{
-    APPLICATION, Application, Brief, Effect, Hold, Holder, Incident, Line, Operation, State, Step,
-    Task, Waves,
+    APPLICATION, Application, Brief, Holder, Incident, Line, Task, Waves,
 };
 use healthpad_argo::incident::{Inquiry, may_be_in};
 use healthpad_argo::releases;

@@ -38,11 +38,11 @@ pub use healthpad_catalog as catalog;
 pub use healthpad_check::assist::{Choice, Completion, Hover};
 pub use healthpad_check::once::Once;
 pub use healthpad_check::probe::{Conclusion, Stance};
-pub use healthpad_check::suite::{Case, Caveat, Expected, Plan, Tested};
+pub use healthpad_check::suite::{Caveat, Expected, Plan, Tested};
 pub use healthpad_check::timeline::{self, Timeline};
 pub use healthpad_check::{
-    Branch, Breakdown, Candidate, Coverage, FilePlace, Files, Form, Language, LeftOut, NearMiss,
-    Origin, Outcome, Provenance, Release, Report, Route, Row, ScriptError, Section, Source, Status,
+    Branch, Breakdown, Candidate, Coverage, FilePlace, Files, Form, Language, NearMiss, Origin,
+    Outcome, Provenance, Release, Report, Route, Row, ScriptError, Section, Source, Status,
     SystemInfo, Verdict, compare, diff, explanation, table, what_if,
 };
 pub use healthpad_document::*;

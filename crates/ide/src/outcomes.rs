@@ -32,10 +32,19 @@ impl Ide {
     }
 
     /// None if the check cannot be read. `progress` hears how many resources have been tried.
-    pub fn outcomes(self, question: &Question, mut progress: impl FnMut(usize)) -> Option<Outcomes> {
-        let Start { check, inputs, now, .. } = self.start_on_show(question)?;
+    pub fn outcomes(
+        self,
+        question: &Question,
+        mut progress: impl FnMut(usize),
+    ) -> Option<Outcomes> {
+        let Start {
+            check, inputs, now, ..
+        } = self.start_on_show(question)?;
         let (workspace, read) = (&question.workspace, Resources::on_show(&question.workspace));
-        let is_for_it = || self.judged_by(workspace.system(), question, &read).contains(&read.position());
+        let is_for_it = || {
+            self.judged_by(workspace.system(), question, &read)
+                .contains(&read.position())
+        };
         let shown = read.shown().ok().filter(|_| is_for_it());
         Some(Outcomes::of(&*check, &inputs, shown, now, &mut progress))
     }
@@ -49,7 +58,10 @@ impl Ide {
         schemas: &Schemas,
     ) -> Result<(Vec<Diagnostic>, Translated), Diagnostic> {
         if !setup.system.runs_lua() {
-            let message = format!("This is a check for {}. Only a Lua script can be translated.", setup.system.name);
+            let message = format!(
+                "This is a check for {}. Only a Lua script can be translated.",
+                setup.system.name
+            );
             return Err(setup.check.clone().unwrap_or_default().error(None, message));
         }
         let start = self.start(setup, files, schemas)?;
@@ -58,14 +70,27 @@ impl Ide {
     }
 
     /// The script on show. None if it cannot be read.
-    pub fn translate(self, question: &Question, target: &SystemInfo, progress: Progress) -> Option<Translated> {
+    pub fn translate(
+        self,
+        question: &Question,
+        target: &SystemInfo,
+        progress: Progress,
+    ) -> Option<Translated> {
         Some(self.translated(&self.start_on_show(question)?, target, progress))
     }
 
     fn translated(self, start: &Start, system: &SystemInfo, progress: Progress) -> Translated {
-        let target = Target::ALL.into_iter().find(|target| target.id() == system.id);
-        let target = (target.expect("it is one of the targets"), self.system(system));
-        let script = Side { system: healthpad_systems::default(), check: &*start.check };
+        let target = Target::ALL
+            .into_iter()
+            .find(|target| target.id() == system.id);
+        let target = (
+            target.expect("it is one of the targets"),
+            self.system(system),
+        );
+        let script = Side {
+            system: healthpad_systems::default(),
+            check: &*start.check,
+        };
         Translation::of(script, target, &start.inputs, start.now, progress)
     }
 }

@@ -4,10 +4,8 @@ mod menu;
 mod own;
 
 use healthpad_argo::Settings;
-use healthpad_argo::action::{self, Script, Scripts, patched};
-pub use healthpad_argo::action::{
-    Action, Change, Effect, Failure, Line, NOT_FOUND, Operation, Ran,
-};
+use healthpad_argo::action::{self, Change, Script, Scripts, patched};
+pub use healthpad_argo::action::{Action, Effect, Failure, Line, NOT_FOUND, Operation, Ran};
 use healthpad_argo::config::Config;
 use healthpad_check::Options;
 use healthpad_check::Outcome;

@@ -11,7 +11,7 @@ use healthpad_manifest::{Identity, Resource};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use healthpad_argo::releases::{DEFAULT, SUPPORTED, named, or_default, parse};
+pub use healthpad_argo::releases::{DEFAULT, SUPPORTED, or_default, parse};
 pub(crate) use others::Others;
 pub use others::{Elsewhere, Otherwise};
 

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::expressions::{CelSystem, Reader, Rules, Ruling};
 use annotations::{Annotations, PREFIX, find_annotations};
-pub use readiness::{Condition, NamedCheck, Readiness, Ready};
+pub use readiness::{NamedCheck, Readiness, Ready};
 
 pub static INFO: SystemInfo = SystemInfo {
     id: "eno",

@@ -36,15 +36,8 @@ pub struct NamedCheck {
 pub struct Ready {
     /// In UTC. None where Eno takes the clock.
     pub time: Option<String>,
-    /// The condition behind the time, which Eno then calls precise.
-    pub condition: Option<Condition>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Condition {
-    /// Its `type`.
-    pub name: String,
-    pub path: Path,
+    /// The type of the condition behind the time, which Eno then calls precise.
+    pub condition: Option<String>,
 }
 
 pub(super) fn judge(
@@ -167,7 +160,7 @@ fn run(
                     .unwrap_or_default();
                 check.ready = Some(Ready {
                     time: time.map(|time| Time::utc(time.seconds).to_string()),
-                    condition: Some(Condition { name, path }),
+                    condition: Some(name),
                 });
                 return Ok(Some(time.unwrap_or(Time::utc(now))));
             }
@@ -264,11 +257,11 @@ fn sentence(readiness: &Readiness, exists: bool) -> String {
         _ if readiness.checks.is_empty() => "Without checks, a resource is ready at once.".into(),
         (Some(condition), Some(time)) => format!(
             "Every check passes. It has been ready since {time}, by its `{}` condition.",
-            shorten(&condition.name)
+            shorten(condition)
         ),
         (Some(condition), None) => format!(
             "Every check passes. The `{}` condition has no valid time, so Eno takes the clock and calls it precise.",
-            shorten(&condition.name)
+            shorten(condition)
         ),
         (None, _) => {
             "Every check passes. The ready time is the clock's, so it is not precise.".into()

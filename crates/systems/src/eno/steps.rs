@@ -81,7 +81,7 @@ impl Detail for Readiness {
                     _,
                 ) => {
                     let time = time.as_deref().unwrap_or("now");
-                    format!("ready since {time}, by condition {}", condition.name)
+                    format!("ready since {time}, by condition {condition}")
                 }
                 (Some(_), _) => "ready".into(),
                 (None, Some(error)) => format!("not ready: {error}"),
@@ -109,7 +109,7 @@ fn with_ready(mut json: Value, ready: Option<&Ready>) -> Value {
     if let Some(Ready { time, condition }) = ready {
         json["precise"] = condition.is_some().into();
         json["readyTime"] = json!(time);
-        json["condition"] = json!(condition.as_ref().map(|condition| &condition.name));
+        json["condition"] = json!(condition);
     }
     json
 }
@@ -117,12 +117,11 @@ fn with_ready(mut json: Value, ready: Option<&Ready>) -> Value {
 fn time_of(ready: &Ready) -> String {
     match (&ready.condition, &ready.time) {
         (Some(condition), Some(time)) => {
-            format!("Since {time}, by the `{}` condition.", condition.name)
+            format!("Since {time}, by the `{condition}` condition.")
         }
-        (Some(condition), None) => format!(
-            "By the clock: the `{}` condition has no valid time.",
-            condition.name
-        ),
+        (Some(condition), None) => {
+            format!("By the clock: the `{condition}` condition has no valid time.")
+        }
         (None, _) => "By the clock, since no condition gives a time.".into(),
     }
 }

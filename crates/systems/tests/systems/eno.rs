@@ -38,7 +38,7 @@ fn the_latest_precise_time_wins_even_over_the_clock() {
     let check = waiting_for(&["Formatted", "Bound"]) + "eno.azure.io/readiness: 'true'";
     let ready = readiness(&check, DISK).ready.unwrap();
     assert_eq!(ready.time.as_deref(), Some("2025-05-01T09:30:00Z"));
-    assert_eq!(ready.condition.unwrap().name, "Formatted");
+    assert_eq!(ready.condition.unwrap(), "Formatted");
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn a_condition_without_a_time_is_precise_at_the_clock() {
         .ready
         .unwrap();
     assert_eq!(
-        (ready.time, &*ready.condition.unwrap().name),
+        (ready.time, &*ready.condition.unwrap()),
         (None, "Timeless")
     );
 }
