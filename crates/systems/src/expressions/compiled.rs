@@ -9,8 +9,7 @@ use healthpad_check::{Check, FULL_RUN, Options, Outcome, Report, Source, Verdict
 use healthpad_manifest::{Diagnostic, Path, Resource, TextFile, trees};
 use serde_json::Value;
 
-use super::{Detail, Reader, Rules, Ruling, explain, probe, steps};
-use crate::kstatus;
+use super::{Detail, Fallback, Reader, Rules, Ruling, explain, probe, steps};
 
 pub struct Compiled<R> {
     file: TextFile,
@@ -57,24 +56,25 @@ impl<R: Rules> Compiled<R> {
 impl<R: Rules> Check for Compiled<R> {
     fn run(&self, subjects: &[Resource], options: Options) -> Report {
         match self.evaluate(subjects, options) {
-            Ok(evaluation) => evaluation.into_report(subjects, options, R::REJECTION_KEY),
+            Ok(evaluation) => {
+                let fallback = evaluation.fallback(subjects);
+                evaluation.into_report(fallback, options, R::REJECTION_KEY)
+            }
             Err(refusal) => *refusal,
         }
     }
 
     fn probe(&self, subjects: &[Resource], now: i64) -> Probe {
-        match self.evaluate(subjects, Options::at(now).explained()) {
-            Ok(evaluation) if evaluation.fallback().is_some() => {
-                let report = evaluation.into_report(subjects, Options::at(now), R::REJECTION_KEY);
-                Probe::of(
-                    &report,
-                    subjects[0].value,
-                    kstatus::words_of(subjects[0].value),
-                )
-            }
-            Ok(evaluation) => probe::of(&evaluation, subjects, R::WAITS_THROUGH_ERRORS),
-            Err(refusal) => Probe::of(&refusal, subjects[0].value, &[]),
-        }
+        let evaluation = match self.evaluate(subjects, Options::at(now).explained()) {
+            Ok(evaluation) => evaluation,
+            Err(refusal) => return Probe::of(&refusal, subjects[0].value, &[]),
+        };
+        let Some(fallback) = evaluation.fallback(subjects) else {
+            return probe::of(&evaluation, subjects, R::WAITS_THROUGH_ERRORS);
+        };
+        let words = fallback.words;
+        let report = evaluation.into_report(Some(fallback), Options::at(now), R::REJECTION_KEY);
+        Probe::of(&report, subjects[0].value, words)
     }
 
     fn goals(&self, subject: &Value) -> Vec<Goal> {
@@ -145,12 +145,21 @@ impl<D: Detail> Evaluation<D> {
         self.session.context.steps.saturating_mul(FULL_RUN) / MAX_STEPS
     }
 
-    fn fallback(&self) -> Option<&kstatus::Assessment> {
-        self.ruling.detail.as_ref().ok()?.fallback()
+    fn fallback(&self, subjects: &[Resource]) -> Option<Fallback> {
+        self.ruling
+            .detail
+            .as_ref()
+            .ok()?
+            .fallback(*subjects.first()?)
     }
 
-    fn into_report(self, subjects: &[Resource], options: Options, rejection_key: &str) -> Report {
-        let (detail, fallback) = (self.ruling.detail.as_ref(), self.fallback());
+    fn into_report(
+        self,
+        fallback: Option<Fallback>,
+        options: Options,
+        rejection_key: &str,
+    ) -> Report {
+        let detail = self.ruling.detail.as_ref();
         let source = match detail {
             Ok(_) if fallback.is_some() => Source::BuiltIn,
             Ok(_) => Source::Script,
@@ -165,11 +174,14 @@ impl<D: Detail> Evaluation<D> {
             .explain
             .then(|| explain::of(&self.session, self.decider()));
         let mut explanation = traced.unwrap_or_default();
-        if let Some((fallback, &subject)) = fallback.zip(subjects.first()) {
+        let (mut effort, mut read_clock) = (self.effort(), false);
+        if let Some(fallback) = fallback {
+            effort += fallback.effort;
+            read_clock = fallback.read_clock;
             explanation = Explanation {
                 file: explanation.file,
                 warnings: explanation.warnings,
-                ..fallback.explanation(subject)
+                ..fallback.explanation
             };
         }
         let mut warnings = self.session.warnings.iter();
@@ -184,8 +196,8 @@ impl<D: Detail> Evaluation<D> {
             breakdown: options
                 .form
                 .map(|form| steps::of(&self, form, rejection_key)),
-            effort: self.effort() + fallback.map_or(0, kstatus::Assessment::effort),
-            read_clock: fallback.is_some_and(|fallback| fallback.read_clock),
+            effort,
+            read_clock,
             explanation: Some(Explanation {
                 sentence: self.ruling.sentence,
                 ..explanation

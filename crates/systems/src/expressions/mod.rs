@@ -14,11 +14,12 @@ use std::marker::PhantomData;
 
 use healthpad_cel::{Environment, Expression, Run, Session};
 use healthpad_check::assist::{Completion, Hover, Samples};
+use healthpad_check::explanation::Explanation;
+use healthpad_check::notes::Words;
 use healthpad_check::{Check, Section, Sources, Status, System, SystemInfo};
 use healthpad_manifest::{Diagnostic, Identity, Path, Resource, TextFile, Tree};
 use serde_json::Value;
 
-use crate::kstatus;
 pub use compiled::{Compiled, Evaluation};
 pub use reader::Reader;
 pub(crate) use steps::{Lines, place_in, place_of, shown};
@@ -101,6 +102,15 @@ impl<D> Ruling<D> {
     }
 }
 
+/// What fixed rules have to tell, where they decide and no expression does.
+pub struct Fallback {
+    pub explanation: Explanation,
+    /// A search tries these in place of the values that the subject has.
+    pub words: Words,
+    pub effort: u64,
+    pub read_clock: bool,
+}
+
 /// A system's steps to a verdict. It refers to the session's runs by their positions.
 pub trait Detail: Sized {
     /// What the system itself would show beside the status. Suites hold it, so it must stay as it is.
@@ -115,7 +125,7 @@ pub trait Detail: Sized {
     }
 
     /// What decided in the place of any expression.
-    fn fallback(&self) -> Option<&kstatus::Assessment> {
+    fn fallback(&self, _subject: Resource) -> Option<Fallback> {
         None
     }
 

@@ -2,10 +2,11 @@
 
 use healthpad_cel::Run;
 use healthpad_check::{Row, Section};
+use healthpad_manifest::Resource;
 use serde_json::{Value, json};
 
 use super::{Assessment, BuiltIn, Decision, Generations, Step};
-use crate::expressions::{Detail, Evaluation, Lines, place_in, place_of, shown};
+use crate::expressions::{Detail, Evaluation, Fallback, Lines, place_in, place_of, shown};
 use crate::kstatus;
 
 impl Detail for Decision {
@@ -24,11 +25,16 @@ impl Detail for Decision {
         tried.find(|tried| tried.step == assessment.decided_by)?.run
     }
 
-    fn fallback(&self) -> Option<&kstatus::Assessment> {
-        let Decision::BuiltIn(built_in) = self else {
+    fn fallback(&self, subject: Resource) -> Option<Fallback> {
+        let Decision::BuiltIn(BuiltIn { assessment, .. }) = self else {
             return None;
         };
-        Some(&built_in.assessment)
+        Some(Fallback {
+            explanation: assessment.explanation(subject),
+            words: kstatus::words_of(subject.value),
+            effort: assessment.effort(),
+            read_clock: assessment.read_clock,
+        })
     }
 
     fn former_word(&self) -> Option<&'static str> {
