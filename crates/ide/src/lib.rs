@@ -20,6 +20,7 @@ pub mod quick;
 pub mod releases;
 pub mod replay;
 mod resources;
+mod schemas;
 mod search;
 mod setup;
 mod share;
@@ -50,7 +51,7 @@ pub use healthpad_manifest::{
     Diagnostic, Edit, Fix, Identity, Location, MAX_TEXT_BYTES, Severity, Span, TextFile, line_span,
     line_spans, prose,
 };
-pub use resources::Schemas;
+pub use schemas::Schemas;
 pub use search::{Searched, kind_in};
 pub use setup::{Given, Question, Scope, Setup};
 pub use share::Shared;
