@@ -22,18 +22,9 @@ export function bundledChecks() {
   return checks.filter(({ name, script }) => existsSync(script) && new RegExp(process.env.ONLY ?? "").test(name));
 }
 
-/** The lines that the command prints with `--json`. HEALTHPAD names another build than the optimised one. */
+/** The lines that the command prints with `--json`. */
 export function answers(...words) {
-  const { stdout, error } = spawnSync(process.env.HEALTHPAD ?? HEALTHPAD, [...words, "--json"], { encoding: "utf8", maxBuffer: 1 << 28 });
+  const { stdout, error } = spawnSync(HEALTHPAD, [...words, "--json"], { encoding: "utf8", maxBuffer: 1 << 28 });
   if (error) throw error;
   return stdout.split("\n").filter(Boolean).map((line) => JSON.parse(line));
 }
-
-/** The milliseconds that some work takes, and its result. */
-export function timed(work) {
-  const start = performance.now();
-  const result = work();
-  return [performance.now() - start, result];
-}
-
-export const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];

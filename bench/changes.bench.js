@@ -4,8 +4,8 @@
 // blind random variants of those. SEED picks other changes, and SHOW=1 prints those that were missed.
 import { readFileSync } from "node:fs";
 import { random as source } from "../differential/random.js";
-import { answers, bundledChecks, quantile, readYaml, timed } from "./bundled.js";
-import { scratch } from "./command.js";
+import { answers, bundledChecks, readYaml } from "./bundled.js";
+import { quantile, scratch, timed } from "./command.js";
 
 const CHANGES = Number(process.env.CHANGES ?? 3);
 const VARIANTS = 150;

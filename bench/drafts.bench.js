@@ -1,22 +1,21 @@
 // How often drafts are right on Argo CD's own health suites. ARGO_CD names a checkout of it.
-// HEALTHPAD picks another build of the command, and MISSES=1 lists each case that a draft gets wrong.
+// MISSES=1 lists each case that a draft gets wrong.
 import { spawnSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { parse } from "yaml";
+import { readYaml } from "./bundled.js";
 import { HEALTHPAD, scratch } from "./command.js";
 
-const command = process.env.HEALTHPAD ?? HEALTHPAD;
 const SUITE = "health_test.yaml";
 
-const run = (...words) => spawnSync(command, words, { encoding: "utf8", maxBuffer: 1e9 }).stdout;
+const run = (...words) => spawnSync(HEALTHPAD, words, { encoding: "utf8", maxBuffer: 1e9 }).stdout;
 /** As Argo CD's runner reads a key: in any letter case. */
 const field = (map, name) => Object.entries(map).find(([key]) => key.toLowerCase() === name.toLowerCase())[1];
 
 function suitesIn(root) {
   const files = readdirSync(root, { recursive: true }).filter((file) => file.endsWith(SUITE));
   return files.sort().map((file) => {
-    const { tests } = parse(readFileSync(join(root, file), "utf8"), { uniqueKeys: false });
+    const { tests } = readYaml(join(root, file));
     const kind = dirname(file);
     const cases = tests.map((test) => {
       const [path, healthStatus] = [field(test, "inputPath"), field(test, "healthStatus")];
@@ -64,7 +63,7 @@ function hasFinding(script, resource) {
   return run("lint", file, "--json").includes('"rule"') || (findings && findings.length > 0);
 }
 
-export function fromOneFixture(suites) {
+function fromOneFixture(suites) {
   const [own, others, flawed] = [[], [], []];
   for (const { cases } of suites) {
     const at = cases.findIndex(({ expected }) => expected === "Healthy");
@@ -87,7 +86,7 @@ export function fromOneFixture(suites) {
   ];
 }
 
-export function fromAllButOne(suites) {
+function fromAllButOne(suites) {
   const [taught, leftOut, last, odds] = [[], [], [], []];
   for (const { cases } of suites.filter(({ cases }) => cases.length >= 4)) {
     const seen = cases.flatMap((_, at) => {
@@ -107,10 +106,8 @@ export function fromAllButOne(suites) {
   ];
 }
 
-export const suites = () => suitesIn(join(process.env.ARGO_CD, "resource_customizations"));
-
 export default function drafts() {
   if (!process.env.ARGO_CD) return [];
-  const all = suites();
+  const all = suitesIn(join(process.env.ARGO_CD, "resource_customizations"));
   return [...fromOneFixture(all), ...fromAllButOne(all)];
 }

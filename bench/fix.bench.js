@@ -1,6 +1,6 @@
 // What `lint --fix` takes on a configuration in which every script needs it.
 import { execFileSync } from "node:child_process";
-import { HEALTHPAD, scratch } from "./command.js";
+import { HEALTHPAD, quantile, scratch, timed } from "./command.js";
 
 const SCRIPT = `local status = obj.status or {}
 local ready = {}
@@ -28,11 +28,9 @@ function configuration(entries) {
 function fixing(entries) {
   const times = Array.from({ length: 9 }, () => {
     const file = scratch("argocd-cm.yaml", configuration(entries));
-    const start = performance.now();
-    execFileSync(HEALTHPAD, ["lint", file, "--fix"]);
-    return performance.now() - start;
+    return timed(() => execFileSync(HEALTHPAD, ["lint", file, "--fix"]))[0];
   });
-  return times.sort((a, b) => a - b)[4];
+  return quantile(times, 0.5);
 }
 
 export default function fix() {

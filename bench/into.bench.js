@@ -1,7 +1,7 @@
 // Writing many checks into one file.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { HEALTHPAD, scratch } from "./command.js";
+import { HEALTHPAD, quantile, scratch, timed } from "./command.js";
 
 const SCRIPT = readFileSync("examples/example.com/Widget/health.lua", "utf8");
 const HEAD = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: argocd-cm\ndata:\n";
@@ -23,11 +23,9 @@ function time(count, file) {
   const source = scratch("checks.yaml", split(count, SCRIPT));
   const runs = Array.from({ length: 5 }, () => {
     const target = scratch("argocd-cm.yaml", file(count));
-    const start = performance.now();
-    execFileSync(HEALTHPAD, ["export", source, "--into", target], { stdio: "pipe" });
-    return performance.now() - start;
+    return timed(() => execFileSync(HEALTHPAD, ["export", source, "--into", target], { stdio: "pipe" }))[0];
   });
-  return runs.sort((a, b) => a - b)[2];
+  return quantile(runs, 0.5);
 }
 
 export default function into() {

@@ -3,13 +3,12 @@ import { readFileSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { button, paste } from "../e2e/support/page.js";
 import { answers, bundledChecks, readYaml } from "./bundled.js";
-import { scratch } from "./command.js";
+import { quantile, scratch } from "./command.js";
 
 const FLAGS = ["--open-libs", "--now", "2026-01-15T12:00:00Z"];
 const IN_FLUX = { Healthy: "Current", Degraded: "Failed" };
 
 const show = (...words) => process.env.SHOW && console.log(...words);
-const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
 const judge = (script, files) => (files.length ? answers("eval", ...files, "--script", script, ...FLAGS) : []);
 
 /** From the script alone, and with all of its fixtures and generated cases. */
@@ -60,7 +59,7 @@ function translationOf({ name, script, fixtures }, cases) {
   return { length, tried: own.length, unstated: unstated.length };
 }
 
-export function inTheCommand(checks) {
+function inTheCommand(checks) {
   const all = checks.map(tableOf);
   const tables = all.filter((it) => it.isTable);
   const translations = checks.flatMap((check, at) => translationOf(check, all[at].cases) ?? []);
@@ -72,10 +71,10 @@ export function inTheCommand(checks) {
     { name: "  true of every fixture, generated case and example", value: tables.filter((it) => it.agrees).length, unit: "", least: tables.length },
     { name: `  rows with an example, of ${sum(tables, "rows")}`, value: sum(tables, "examples"), unit: "" },
     { name: "Translations to Flux", value: translations.length, unit: "", least: 225 },
-    { name: "  median characters", value: percentile(translations.map((it) => it.length), 0.5), unit: "", budget: 500 },
+    { name: "  median characters", value: quantile(translations.map((it) => it.length), 0.5), unit: "", budget: 500 },
     { name: `  disagreements not stated, in ${sum(translations, "tried")} cases`, value: sum(translations, "unstated"), unit: "", budget: 0 },
-    { name: "A table and a suite in the command, median", value: percentile(times, 0.5), unit: "ms", budget: 100 },
-    { name: "  90th percentile", value: percentile(times, 0.9), unit: "ms", budget: 1000 },
+    { name: "A table and a suite in the command, median", value: quantile(times, 0.5), unit: "ms", budget: 100 },
+    { name: "  90th percentile", value: quantile(times, 0.9), unit: "ms", budget: 1000 },
   ];
 }
 
@@ -100,8 +99,8 @@ async function onThePage(checks, open) {
     await button(page, "Outcomes").click();
   }
   return [
-    { name: "A table on the page, median", value: percentile(times, 0.5), unit: "ms", budget: 300 },
-    { name: "  90th percentile", value: percentile(times, 0.9), unit: "ms", budget: 3000 },
+    { name: "A table on the page, median", value: quantile(times, 0.5), unit: "ms", budget: 300 },
+    { name: "  90th percentile", value: quantile(times, 0.9), unit: "ms", budget: 3000 },
   ];
 }
 

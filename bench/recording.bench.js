@@ -1,12 +1,11 @@
-// Long recordings: on the page, and through a pipe. HEALTHPAD names another build of the command.
+// Long recordings: on the page, and through a pipe.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { paste } from "../e2e/support/page.js";
-import { HEALTHPAD, measure, scratch } from "./command.js";
+import { HEALTHPAD, measure, quantile, scratch } from "./command.js";
 
-const COMMAND = process.env.HEALTHPAD ?? HEALTHPAD;
 const SCRIPT = "examples/example.com/Widget/health.lua";
 const STEPS = readFileSync("examples/rollout.yaml", "utf8").replace(/^#.*\n/, "").split("---\n");
 const STREAMED = Number(process.env.STREAMED ?? 200_000);
@@ -36,12 +35,12 @@ async function timePage(open, count) {
     times.push(await page.evaluate(() => window.times.end - window.times.start));
     await page.close();
   }
-  return times.sort((a, b) => a - b)[1];
+  return quantile(times, 0.5);
 }
 
 /** The command's peak megabytes after a tenth of a stream, and after all of it. */
 async function streamed(flags) {
-  const child = spawn(COMMAND, ["replay", "-", "--script", SCRIPT, ...flags], { stdio: ["pipe", "pipe", "inherit"] });
+  const child = spawn(HEALTHPAD, ["replay", "-", "--script", SCRIPT, ...flags], { stdio: ["pipe", "pipe", "inherit"] });
   let last = "";
   createInterface(child.stdout).on("line", (line) => (last = line.includes("note:") ? last : line));
   const peaks = [];
@@ -60,7 +59,7 @@ export default async function recordings({ open }) {
   const [page, longPage] = [await timePage(open, 1000), await timePage(open, 10_000)];
   // The command exits with 1 on a finding, and this check has none to fear.
   const quiet = scratch("quiet.lua", `if obj.status and obj.status.conditions[2].status == "True" then return { status = "Progressing" } end\n${readFileSync(SCRIPT, "utf8")}`);
-  const [command, longCommand] = [1000, 10_000].map((count) => measure([COMMAND, "replay", scratch(`${count}.yaml`, recording(count)), "--script", quiet]).ms);
+  const [command, longCommand] = [1000, 10_000].map((count) => measure([HEALTHPAD, "replay", scratch(`${count}.yaml`, recording(count)), "--script", quiet]).ms);
   const rows = [
     { name: "A recording of 1,000 steps, on the page", value: page, unit: "ms", budget: 1000 },
     { name: "  ten times the steps", value: longPage / page, unit: "×", budget: 12 },

@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { theirs } from "../differential/commands.js";
 import { random as source } from "../differential/random.js";
-import { answers, bundledChecks, quantile, readYaml, timed } from "./bundled.js";
-import { scratch } from "./command.js";
+import { answers, bundledChecks, readYaml } from "./bundled.js";
+import { quantile, scratch, timed } from "./command.js";
 
 const SAMPLE = 200;
 
