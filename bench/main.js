@@ -25,8 +25,9 @@ try {
   for (const file of (await readdir(import.meta.dirname)).filter(isWanted)) {
     const { default: measure } = await import(`./${file}`);
     for (const { name, value, unit, budget, least } of await measure({ open })) {
-      const missed = value > budget || value < least;
-      const target = least ? `at least ${least}` : budget && `at most ${budget}`;
+      const target = (least !== undefined && `at least ${least}`) || (budget !== undefined && `at most ${budget}`);
+      // What could not be measured meets no target.
+      const missed = target && !(value <= (budget ?? Infinity) && value >= (least ?? -Infinity));
       const limit = target ? `${missed ? "MISSES" : "meets"} ${target}` : "";
       console.log(`${name.padEnd(56)} ${value.toFixed(1).padStart(8)} ${unit.padEnd(3)} ${limit}`.trimEnd());
       if (missed) process.exitCode = 1;
