@@ -18,7 +18,11 @@ impl Job for ListOutcomes {
 
     /// Not `cel`, which would have to link a reader of Lua for this.
     fn worker(&self) -> &'static str {
-        if self.0.workspace.system().runs_lua() { "analysis" } else { "both" }
+        if self.0.workspace.system().runs_lua() {
+            "analysis"
+        } else {
+            "both"
+        }
     }
 
     fn run(self, ide: Ide) -> Self::Answer {

@@ -14,19 +14,31 @@ for _, c in ipairs(obj.status.conditions or {}) do
 end
 return { status = "Progressing" }
 "#;
-const WIDGET: &str = "apiVersion: shop.io/v2\nkind: Widget\nmetadata: {name: w, namespace: n}\nspec: {}\n";
+const WIDGET: &str =
+    "apiVersion: shop.io/v2\nkind: Widget\nmetadata: {name: w, namespace: n}\nspec: {}\n";
 
 fn project(script: &str) -> Project {
     Project::with(&[("health.lua", script), ("widget.yaml", WIDGET)])
 }
 
 fn answer(project: &Project, args: &str, code: i32) -> Value {
-    project.run(&format!("{args} --json")).expect(code, &[]).json().remove(0)
+    project
+        .run(&format!("{args} --json"))
+        .expect(code, &[])
+        .json()
+        .remove(0)
 }
 
 /// As "status line: when".
 fn rows(list: &Value) -> Vec<String> {
-    let text = |row: &Value| format!("{} {}: {}", row["status"].as_str().unwrap(), row["line"], row["when"].as_str().unwrap());
+    let text = |row: &Value| {
+        format!(
+            "{} {}: {}",
+            row["status"].as_str().unwrap(),
+            row["line"],
+            row["when"].as_str().unwrap()
+        )
+    };
     list.as_array().unwrap().iter().map(text).collect()
 }
 
@@ -34,23 +46,51 @@ fn rows(list: &Value) -> Vec<String> {
 fn a_script_alone_has_a_table_whose_examples_get_their_rows_status() {
     let project = project(SCRIPT);
     let outcomes = answer(&project, "outcomes health.lua", 0);
-    assert_eq!(rows(&outcomes["rows"]), [
-        "Suspended 1: `spec.paused` is true",
-        "Progressing 2: `status` is not set",
-        "Degraded 4: `status.phase` is `Failed`",
-        "Healthy 9: the Ready condition is True",
-        "Progressing 11: otherwise",
-    ]);
-    assert_eq!(rows(&outcomes["crashes"]), ["Unknown 4: for example, `status.phase` is `Failed` and `status.reason` is not set"]);
-    assert_eq!((&outcomes["complete"], &outcomes["dead"]), (&json!(true), &json!([6])));
-    for row in ["rows", "crashes"].iter().flat_map(|key| outcomes[key].as_array().unwrap()) {
-        let verdict = project.pipe(row["example"].as_str().unwrap(), "eval - --script health.lua --json");
+    assert_eq!(
+        rows(&outcomes["rows"]),
+        [
+            "Suspended 1: `spec.paused` is true",
+            "Progressing 2: `status` is not set",
+            "Degraded 4: `status.phase` is `Failed`",
+            "Healthy 9: the Ready condition is True",
+            "Progressing 11: otherwise",
+        ]
+    );
+    assert_eq!(
+        rows(&outcomes["crashes"]),
+        ["Unknown 4: for example, `status.phase` is `Failed` and `status.reason` is not set"]
+    );
+    assert_eq!(
+        (&outcomes["complete"], &outcomes["dead"]),
+        (&json!(true), &json!([6]))
+    );
+    for row in ["rows", "crashes"]
+        .iter()
+        .flat_map(|key| outcomes[key].as_array().unwrap())
+    {
+        let verdict = project.pipe(
+            row["example"].as_str().unwrap(),
+            "eval - --script health.lua --json",
+        );
         assert_eq!(verdict.json()[0]["status"], row["status"]);
     }
-    project.run("outcomes health.lua --examples").expect(0, &["✖ Degraded", "│   phase: Failed", "no resource can reach line 6"]);
+    project.run("outcomes health.lua --examples").expect(
+        0,
+        &[
+            "✖ Degraded",
+            "│   phase: Failed",
+            "no resource can reach line 6",
+        ],
+    );
 
-    project.write("saved.lua", format!("\u{feff}{}", SCRIPT.replace('\n', "\r\n")));
-    assert_eq!(answer(&project, "outcomes saved.lua", 0)["rows"], outcomes["rows"]);
+    project.write(
+        "saved.lua",
+        format!("\u{feff}{}", SCRIPT.replace('\n', "\r\n")),
+    );
+    assert_eq!(
+        answer(&project, "outcomes saved.lua", 0)["rows"],
+        outcomes["rows"]
+    );
 }
 
 #[test]
@@ -76,13 +116,21 @@ fn a_row_has_the_words_of_healthy_once() {
         project.write("widget.yaml", format!("{WIDGET}status: {{phase: A}}"));
         let once = answer(&project, "eval widget.yaml --script health.lua", 0);
         let row = &answer(&project, "outcomes health.lua", 0)["rows"][0];
-        assert_eq!(once["healthyOnce"]["sentence"], format!("Healthy once {}.", row["when"].as_str().unwrap()));
+        assert_eq!(
+            once["healthyOnce"]["sentence"],
+            format!("Healthy once {}.", row["when"].as_str().unwrap())
+        );
     }
 }
 
 #[test]
 fn a_configuration_s_entry_has_the_lines_of_its_file() {
-    let entry = |kind: &str, script: &str| format!("  resource.customizations.health.shop.io_{kind}: |\n    {}\n", script.trim().replace('\n', "\n    "));
+    let entry = |kind: &str, script: &str| {
+        format!(
+            "  resource.customizations.health.shop.io_{kind}: |\n    {}\n",
+            script.trim().replace('\n', "\n    ")
+        )
+    };
     let config = format!(
         "apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: argocd-cm}}\ndata:\n{}{}",
         entry("Widget", SCRIPT),
@@ -91,34 +139,75 @@ fn a_configuration_s_entry_has_the_lines_of_its_file() {
     let project = Project::with(&[("cm.yaml", &config), ("widget.yaml", WIDGET)]);
     for picked in ["widget.yaml", "--key shop.io/Widget"] {
         let outcomes = answer(&project, &format!("outcomes cm.yaml {picked}"), 0);
-        assert_eq!((&outcomes["rows"][2]["lines"], &outcomes["dead"]), (&json!([9]), &json!([11])));
+        assert_eq!(
+            (&outcomes["rows"][2]["lines"], &outcomes["dead"]),
+            (&json!([9]), &json!([11]))
+        );
     }
-    assert_eq!(answer(&project, "translate cm.yaml --key shop.io/Gadget --to flux", 1)["line"], 19);
+    assert_eq!(
+        answer(
+            &project,
+            "translate cm.yaml --key shop.io/Gadget --to flux",
+            1
+        )["line"],
+        19
+    );
 }
 
 #[test]
 fn without_a_table_the_rows_are_what_the_search_found() {
-    let project = project("local hs = { status = 'Progressing' }\nrepeat until true\nif (obj.status or {}).phase == 'Up' then hs.status = 'Healthy' end\nreturn hs");
+    let project = project(
+        "local hs = { status = 'Progressing' }\nrepeat until true\nif (obj.status or {}).phase == 'Up' then hs.status = 'Healthy' end\nreturn hs",
+    );
     let outcomes = answer(&project, "outcomes health.lua", 0);
-    assert_eq!((&outcomes["complete"], &outcomes["noTable"]["line"]), (&json!(false), &json!(2)));
-    assert_eq!(rows(&outcomes["rows"]), ["Progressing 1: for example, `status` is not set", "Healthy 3: for example, `status.phase` is `Up`"]);
+    assert_eq!(
+        (&outcomes["complete"], &outcomes["noTable"]["line"]),
+        (&json!(false), &json!(2))
+    );
+    assert_eq!(
+        rows(&outcomes["rows"]),
+        [
+            "Progressing 1: for example, `status` is not set",
+            "Healthy 3: for example, `status.phase` is `Up`"
+        ]
+    );
 
-    project.write("flux.yaml", "- apiVersion: shop.io/v2\n  kind: Widget\n  current: status.?phase.orValue('') == 'Up'");
+    project.write(
+        "flux.yaml",
+        "- apiVersion: shop.io/v2\n  kind: Widget\n  current: status.?phase.orValue('') == 'Up'",
+    );
     let found = rows(&answer(&project, "outcomes flux.yaml", 0)["rows"]);
-    assert!(found.contains(&"Current 3: for example, `status.phase` is `Up`".into()), "{found:?}");
-    project.run("translate flux.yaml --to eno").expect(2, &["Only a Lua script"]);
+    assert!(
+        found.contains(&"Current 3: for example, `status.phase` is `Up`".into()),
+        "{found:?}"
+    );
+    project
+        .run("translate flux.yaml --to eno")
+        .expect(2, &["Only a Lua script"]);
 }
 
 /// The reader takes `status.nodes` for something that is never `false`, and the given resource shows otherwise.
 #[test]
 fn what_a_resource_contradicts_is_not_shown() {
-    let project = project("if obj.status and obj.status.nodes then return { status = 'Healthy', message = 'of ' .. #obj.status.nodes } end\nreturn { status = 'Progressing' }");
-    assert_eq!(answer(&project, "outcomes health.lua widget.yaml", 0)["complete"], true);
+    let project = project(
+        "if obj.status and obj.status.nodes then return { status = 'Healthy', message = 'of ' .. #obj.status.nodes } end\nreturn { status = 'Progressing' }",
+    );
+    assert_eq!(
+        answer(&project, "outcomes health.lua widget.yaml", 0)["complete"],
+        true
+    );
     answer(&project, "translate health.lua widget.yaml --to flux", 0);
     project.write("widget.yaml", format!("{WIDGET}status: {{nodes: false}}"));
-    assert_eq!(answer(&project, "outcomes health.lua widget.yaml", 0)["complete"], false);
+    assert_eq!(
+        answer(&project, "outcomes health.lua widget.yaml", 0)["complete"],
+        false
+    );
     for system in ["flux", "eno", "ocm"] {
-        let refusal = answer(&project, &format!("translate health.lua widget.yaml --to {system}"), 1);
+        let refusal = answer(
+            &project,
+            &format!("translate health.lua widget.yaml --to {system}"),
+            1,
+        );
         assert_eq!((refusal.get("text"), &refusal["line"]), (None, &json!(2)));
     }
 }
@@ -126,49 +215,99 @@ fn what_a_resource_contradicts_is_not_shown() {
 #[test]
 fn a_translation_runs_in_its_system_and_says_what_differs() {
     let project = project(SCRIPT);
-    let states = ["{phase: Failed, reason: r}", "{conditions: [{type: Ready, status: 'True'}]}", "{}"];
+    let states = [
+        "{phase: Failed, reason: r}",
+        "{conditions: [{type: Ready, status: 'True'}]}",
+        "{}",
+    ];
     for (system, kinds, words) in [
-        ("flux", "status generation missingField crash deletion message", ["Failed", "Current", "InProgress"]),
-        ("eno", "status crash deletion message", ["Not ready", "Ready", "Not ready"]),
-        ("ocm", "status crash deletion message", ["Degraded=True", "Ready=True", "Ready=False"]),
+        (
+            "flux",
+            "status generation missingField crash deletion message",
+            ["Failed", "Current", "InProgress"],
+        ),
+        (
+            "eno",
+            "status crash deletion message",
+            ["Not ready", "Ready", "Not ready"],
+        ),
+        (
+            "ocm",
+            "status crash deletion message",
+            ["Degraded=True", "Ready=True", "Ready=False"],
+        ),
     ] {
         let command = format!("translate health.lua widget.yaml --to {system}");
         let translation = answer(&project, &command, 0);
         let stated = translation["differences"].as_array().unwrap().iter();
-        assert_eq!(Vec::from_iter(stated.map(|it| it["kind"].as_str().unwrap())).join(" "), kinds);
-        let printed = project.run(&command).expect(0, &["Suspended", "agrees with the script on"]).stdout;
+        assert_eq!(
+            Vec::from_iter(stated.map(|it| it["kind"].as_str().unwrap())).join(" "),
+            kinds
+        );
+        let printed = project
+            .run(&command)
+            .expect(0, &["Suspended", "agrees with the script on"])
+            .stdout;
         assert_eq!(printed, translation["text"]);
         project.write("check.yaml", printed);
         for (status, word) in states.iter().zip(words) {
-            let ran = project.pipe(&format!("{WIDGET}status: {status}"), &format!("{system} - --check check.yaml"));
-            assert!(ran.stdout.lines().next().unwrap().contains(word), "{system} {status}: {ran:?}");
+            let ran = project.pipe(
+                &format!("{WIDGET}status: {status}"),
+                &format!("{system} - --check check.yaml"),
+            );
+            assert!(
+                ran.stdout.lines().next().unwrap().contains(word),
+                "{system} {status}: {ran:?}"
+            );
         }
     }
 }
 
 #[test]
 fn a_script_that_cannot_run_gets_its_line_and_no_all_clear() {
-    for (script, line) in [("local x = 1\nif x then", 2), ("\n\nreturn { status = string.lower('A') and 'Healthy' }", 3)] {
+    for (script, line) in [
+        ("local x = 1\nif x then", 2),
+        ("\n\nreturn { status = string.lower('A') and 'Healthy' }", 3),
+    ] {
         let project = project(script);
-        assert_eq!(answer(&project, "outcomes health.lua", 1)["crashes"][0]["line"], line);
-        assert_eq!(answer(&project, "translate health.lua --to flux", 1)["line"], line);
+        assert_eq!(
+            answer(&project, "outcomes health.lua", 1)["crashes"][0]["line"],
+            line
+        );
+        assert_eq!(
+            answer(&project, "translate health.lua --to flux", 1)["line"],
+            line
+        );
     }
-    project("").run("outcomes missing.lua").expect(2, &["missing.lua"]);
+    project("")
+        .run("outcomes missing.lua")
+        .expect(2, &["missing.lua"]);
 }
 
 #[test]
 fn a_script_built_to_explode_ends_as_unfinished() {
-    let flips: String = (0..80).map(|n| format!("if s.f{n} then x = not x end\n")).collect();
-    let project = project(&format!("local s, x = obj.status or {{}}\n{flips}return {{ status = x and 'Healthy' or 'Degraded' }}"));
+    let flips: String = (0..80)
+        .map(|n| format!("if s.f{n} then x = not x end\n"))
+        .collect();
+    let project = project(&format!(
+        "local s, x = obj.status or {{}}\n{flips}return {{ status = x and 'Healthy' or 'Degraded' }}"
+    ));
     let outcomes = answer(&project, "outcomes health.lua", 0);
-    assert_eq!((&outcomes["complete"], &outcomes["exhausted"]), (&json!(false), &json!(false)));
+    assert_eq!(
+        (&outcomes["complete"], &outcomes["exhausted"]),
+        (&json!(false), &json!(false))
+    );
     assert!(outcomes["notes"].to_string().contains("unfinished"));
-    project.run("translate health.lua --to flux").expect(1, &["too many ways"]);
+    project
+        .run("translate health.lua --to flux")
+        .expect(1, &["too many ways"]);
 }
 
 #[test]
 fn a_script_s_texts_stay_texts_in_markdown() {
-    let project = project(r#"if obj.metadata.name == "a|<img>`\n" then return { status = "Healthy" } end return { status = "Degraded" }"#);
+    let project = project(
+        r#"if obj.metadata.name == "a|<img>`\n" then return { status = "Healthy" } end return { status = "Degraded" }"#,
+    );
     let markdown = project.run("outcomes health.lua --markdown").stdout;
     let row = r#"| 1 | `metadata.name` is "a\|\<img\>'\\n" | Healthy | 1 |"#;
     assert!(markdown.contains(row), "{markdown}");

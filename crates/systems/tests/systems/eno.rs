@@ -46,10 +46,7 @@ fn a_condition_without_a_time_is_precise_at_the_clock() {
     let ready = readiness(&waiting_for(&["Bound", "Timeless"]), DISK)
         .ready
         .unwrap();
-    assert_eq!(
-        (ready.time, &*ready.condition.unwrap()),
-        (None, "Timeless")
-    );
+    assert_eq!((ready.time, &*ready.condition.unwrap()), (None, "Timeless"));
 }
 
 #[test]
