@@ -35,7 +35,9 @@ pub fn OutcomesTabs() -> Html {
 pub fn question(state: &State) -> Question {
     let mut question = state.question();
     if let Some(bundled) = state.memory.bundled_in(&state.workspace) {
-        question.workspace.set_file(Workspace::SCRIPT, &bundled.script);
+        question
+            .workspace
+            .set_file(Workspace::SCRIPT, &bundled.script);
         question.workspace.settings.open_libs = true;
     }
     question
@@ -56,10 +58,19 @@ fn Table() -> Html {
     let lit = use_state_eq(Vec::<u32>::new);
     let file = state.workspace.check_file();
     let mark = |&line: &u32| {
-        let (span, look) = (line_span(&state.text(file), line)?, Look::Lines { class: "lit" });
+        let (span, look) = (
+            line_span(&state.text(file), line)?,
+            Look::Lines { class: "lit" },
+        );
         Some(Mark { span, look })
     };
-    use_marks(file, "outcomes", latest.current().map(|_| lit.iter().filter_map(mark).collect()));
+    use_marks(
+        file,
+        "outcomes",
+        latest
+            .current()
+            .map(|_| lit.iter().filter_map(mark).collect()),
+    );
 
     let searching = searching(latest.progress());
     let (outcomes, markdown) = match latest.answer() {

@@ -28,13 +28,22 @@ pub fn Translator() -> Html {
     };
     // An earlier answer may be wrong of the script as it is now.
     let (actions, content) = match latest.current() {
-        Some(Some(Ok(translation))) => (actions(&translation.text, *target, &store), shown(translation)),
+        Some(Some(Ok(translation))) => (
+            actions(&translation.text, *target, &store),
+            shown(translation),
+        ),
         Some(Some(Err(Refusal { line, why }))) => {
             let why = prose(&format!("Not translated: {why}. "));
-            (Html::default(), html! { <p role="status">{ why }<LineLink line={*line} /></p> })
+            (
+                Html::default(),
+                html! { <p role="status">{ why }<LineLink line={*line} /></p> },
+            )
         }
         Some(None) => (Html::default(), prose(UNREADABLE)),
-        None => (Html::default(), prose(latest.failure().unwrap_or(&searching(latest.progress())))),
+        None => (
+            Html::default(),
+            prose(latest.failure().unwrap_or(&searching(latest.progress()))),
+        ),
     };
     html! {
         <div class="translation">
@@ -65,7 +74,13 @@ fn actions(text: &str, system: &'static SystemInfo, store: &Store) -> Html {
     }
 }
 
-fn shown(Translation { text, differences, notes }: &Translation) -> Html {
+fn shown(
+    Translation {
+        text,
+        differences,
+        notes,
+    }: &Translation,
+) -> Html {
     html! {
         <>
             <pre data-testid="translation">{ text }</pre>

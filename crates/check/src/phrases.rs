@@ -69,9 +69,16 @@ pub fn set_but(exclusion: &str) -> String {
 pub fn in_words(resource: &Value, lacks: Option<&Path>) -> String {
     let mut bare = header_of(resource);
     // What is there only as the place of the missing field goes without saying.
-    let is_empty = |path: &Path| path.find(resource).and_then(Value::as_object).is_some_and(|map| map.is_empty());
+    let is_empty = |path: &Path| {
+        path.find(resource)
+            .and_then(Value::as_object)
+            .is_some_and(|map| map.is_empty())
+    };
     let place = lacks.map(parent).filter(is_empty);
-    for path in place.into_iter().chain([path_of(&["metadata", "generation"])]) {
+    for path in place
+        .into_iter()
+        .chain([path_of(&["metadata", "generation"])])
+    {
         Edit::to(&path, path.find(resource).cloned()).apply(&mut bare);
     }
     match lacks.map(|path| format!("{} is not set", code(path))) {

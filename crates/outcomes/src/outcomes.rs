@@ -86,7 +86,10 @@ impl Outcomes {
             match table.map(|table| witness.fit(table, resource, conclusion)) {
                 Some(Fit::Row(at)) => {
                     let weight = weight(resource);
-                    if smallest[at].as_ref().is_none_or(|(least, _)| weight <= *least) {
+                    if smallest[at]
+                        .as_ref()
+                        .is_none_or(|(least, _)| weight <= *least)
+                    {
                         smallest[at] = Some((weight, resource.clone()));
                     }
                 }

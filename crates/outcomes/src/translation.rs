@@ -90,12 +90,23 @@ impl Translation {
                 check: &*check,
             },
         );
-        let comparison = Pair { sides: [script, after], now, agree: &|resource, said| trial.accepts(resource, said), progress }.compare(inputs);
+        let comparison = Pair {
+            sides: [script, after],
+            now,
+            agree: &|resource, said| trial.accepts(resource, said),
+            progress,
+        }
+        .compare(inputs);
         if let Some(difference) = comparison.differences.first() {
-            let why = format!("on a resource that leads here, {name} would answer otherwise than the script");
+            let why = format!(
+                "on a resource that leads here, {name} would answer otherwise than the script"
+            );
             return Err(Refusal::at(difference.before.line.unwrap_or(start), why));
         }
-        let compared = format!("Apart from that, it agrees with the script on {}", counted(comparison.states, "resource"));
+        let compared = format!(
+            "Apart from that, it agrees with the script on {}",
+            counted(comparison.states, "resource")
+        );
         let mut notes = vec![match comparison.is_exhausted {
             true => format!("{compared}: all with {}.", comparison.bounds),
             false => format!("{compared}. That search is unfinished."),
@@ -114,19 +125,35 @@ impl Translation {
 }
 
 /// The lines on which a script fails. If it does nothing else, there is nothing to compare a translation with.
-fn crashes(script: &dyn Check, table: &Table, inputs: &[Input], now: i64) -> Result<Vec<u32>, Refusal> {
+fn crashes(
+    script: &dyn Check,
+    table: &Table,
+    inputs: &[Input],
+    now: i64,
+) -> Result<Vec<u32>, Refusal> {
     let examples = explore(script, inputs, now).examples;
-    let failures = Vec::from_iter(examples.iter().filter(|it| has_failed(table, &it.resource, &it.conclusion)));
+    let failures = Vec::from_iter(
+        examples
+            .iter()
+            .filter(|it| has_failed(table, &it.resource, &it.conclusion)),
+    );
     let lines = BTreeSet::from_iter(failures.iter().map(|it| it.conclusion.line.unwrap_or(1)));
     match failures.len() == examples.len() {
-        true => Err(Refusal::at(lines.first().copied().unwrap_or(1), "the script fails on every resource that was tried")),
+        true => Err(Refusal::at(
+            lines.first().copied().unwrap_or(1),
+            "the script fails on every resource that was tried",
+        )),
         false => Ok(Vec::from_iter(lines)),
     }
 }
 
 /// A status that is merely not valid is no failure: it has its row, and so its translation.
 fn has_failed(table: &Table, resource: &Value, said: &Conclusion) -> bool {
-    let has_row = || table.row_of(resource).is_some_and(|at| table.rows[at].ending.is_invalid);
+    let has_row = || {
+        table
+            .row_of(resource)
+            .is_some_and(|at| table.rows[at].ending.is_invalid)
+    };
     said.stance == Stance::Crash || said.stance == Stance::Invalid && !has_row()
 }
 
@@ -144,7 +171,8 @@ fn subjects(inputs: &[Input]) -> Vec<Subject> {
 
 fn to_fill_in(target: Target, first: &Input) -> Option<String> {
     let kind = code(Identity::of(&first.resource).group_kind());
-    let is_made_up = first.resource["kind"] == "Example" || first.is_blank() && kind.contains("example");
+    let is_made_up =
+        first.resource["kind"] == "Example" || first.is_blank() && kind.contains("example");
     match target {
         Target::Flux if is_made_up => {
             Some("Put in your own `apiVersion` and `kind`, or give a resource.".into())
@@ -160,7 +188,11 @@ impl Trial<'_> {
     /// Whether the two say the same, or differ in a way that is stated.
     fn accepts(&self, resource: &Value, [script, translation]: [&Conclusion; 2]) -> bool {
         // It is being deleted, or is of a kind that the translation is not for.
-        if self.checks.iter().any(|check| check.entry_for(resource).is_err()) {
+        if self
+            .checks
+            .iter()
+            .any(|check| check.entry_for(resource).is_err())
+        {
             return true;
         }
         // A stated difference must not hide a mistake, so the nearest resource without it is tried.
@@ -220,7 +252,11 @@ impl Trial<'_> {
         let statuses = Status::VALID.into_iter().chain([Status::Empty]);
         let is_lost = |status: &Status| {
             self.target.meaning(*status) != *status
-                && self.table.rows.iter().any(|row| row.ending.status == *status)
+                && self
+                    .table
+                    .rows
+                    .iter()
+                    .any(|row| row.ending.status == *status)
         };
         let lost: Vec<_> = statuses
             .filter(is_lost)
@@ -253,7 +289,9 @@ impl Trial<'_> {
         }
         if !self.crashes.is_empty() {
             let lines = named(&self.crashes);
-            let sentence = format!("Where the script fails, on {lines}, Argo CD says Unknown. {name} gives a verdict there, which may be {ready}.");
+            let sentence = format!(
+                "Where the script fails, on {lines}, Argo CD says Unknown. {name} gives a verdict there, which may be {ready}."
+            );
             all.push(("crash", sentence));
         }
         all.push(("deletion", format!("Argo CD says Progressing of a resource that is being deleted. {name} runs the check all the same.")));

@@ -112,9 +112,15 @@ impl Witness<'_> {
             ..
         } = examples[0];
         let is_fault = conclusion.stance.is_fault();
-        let is_alike = &mut |it: &Value| self.has_effort_left() && way(&self.conclusion(it)) == way(conclusion);
+        let is_alike = &mut |it: &Value| {
+            self.has_effort_left() && way(&self.conclusion(it)) == way(conclusion)
+        };
         // A crash stays as it was found, since less of a resource may crash for another reason.
-        let resource = if is_fault { resource.clone() } else { shrink(resource, is_alike) };
+        let resource = if is_fault {
+            resource.clone()
+        } else {
+            shrink(resource, is_alike)
+        };
         let mut reasons = vec![self.reason(&resource)];
         for other in examples[1..].iter().filter(|_| !is_fault) {
             if reasons.len() < MOST_REASONS && self.has_effort_left() {
@@ -146,12 +152,23 @@ impl Witness<'_> {
 
     /// What a smallest resource has, and what it lacks where that is the point.
     fn reason(&self, resource: &Value) -> String {
-        let Probe { reads, conclusion, .. } = self.probe(resource);
-        let missing = || reads.iter().map(|read| &read.path).filter(|path| path.find(resource).is_none());
+        let Probe {
+            reads, conclusion, ..
+        } = self.probe(resource);
+        let missing = || {
+            reads
+                .iter()
+                .map(|read| &read.path)
+                .filter(|path| path.find(resource).is_none())
+        };
         let lacks = match reads.last() {
             // CEL goes on after an error, and names the key. A script fails on what it read last.
             Some(last) if conclusion.stance.is_fault() => missing()
-                .find(|path| conclusion.message.ends_with(&format!(": {}", last_key(path))))
+                .find(|path| {
+                    conclusion
+                        .message
+                        .ends_with(&format!(": {}", last_key(path)))
+                })
                 .or_else(|| missing().find(|above| last.path.0.starts_with(&above.0))),
             _ => missing().find(|path| path.to_string() == "status"),
         };

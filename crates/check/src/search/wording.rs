@@ -182,7 +182,9 @@ pub fn name(given: &Value, derived: &Value) -> String {
 
 /// For a field that may hold anything but the `excluded` values.
 pub fn anything_but(excluded: &[&Value], before: Option<&Value>) -> String {
-    let exclusion = none_of(&Vec::from_iter(excluded.iter().copied().map(phrases::value)));
+    let exclusion = none_of(&Vec::from_iter(
+        excluded.iter().copied().map(phrases::value),
+    ));
     match (excluded, before) {
         ([], None) => "is set".into(),
         ([only], _) if *only == "" => "is not empty".into(),

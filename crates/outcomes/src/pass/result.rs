@@ -71,7 +71,11 @@ impl Pass<'_> {
             }
             _ => None,
         };
-        let endings = Choice::of(cases.into_iter().map(|(when, ending)| (when.map_deep(&typed), ending)));
+        let endings = Choice::of(
+            cases
+                .into_iter()
+                .map(|(when, ending)| (when.map_deep(&typed), ending)),
+        );
         Ok((endings, Condition::join(false, never_false.take())))
     }
 
