@@ -131,7 +131,7 @@ const tags = [
 const index = await readFile(join(staged, "index.html"), "utf8");
 site.set("index.html", index.replace(/<meta name="bundles" ?\/?>/, tags.join("\n    ")));
 site.set("icon.svg", await readFile("static/icon.svg"));
-// Not among the release's files, since the site's owner may change them. See docs/catalogue.md.
+// Not among the release's files, since the site's owner may change them. See docs/hosting.md.
 const { files: hosted, catalogs } = await hostedFiles();
 site.set("notices.txt", notices(catalogs));
 // Under `make dev`, a stored copy would answer the reload that is meant to show a change.

@@ -1,5 +1,5 @@
 // Gathers the bundled checks that the site hosts: those of an argocd at hand, and those of the releases
-// in HEALTHPAD_RELEASES. Each is made once and kept in the cache folder. See docs/catalogue.md.
+// in HEALTHPAD_RELEASES. Each is made once and kept in the cache folder. See docs/hosting.md.
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";

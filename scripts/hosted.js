@@ -1,4 +1,4 @@
-// The site's catalogs/ folder. See "Hosting catalogues" in docs/catalogue.md.
+// The site's catalogs/ folder. See "Hosting catalogues" in docs/hosting.md.
 import { readFile } from "node:fs/promises";
 
 /** @typedef {{ healthpadCatalog: 1, name: string, notice: string, license: string, files: Record<string, string> }} Catalog */

@@ -1,4 +1,4 @@
-//! What is stored, and under which keys. See `docs/link-format.md`.
+//! What is stored, and under which keys. See `docs/sharing.md`.
 
 use gloo::utils::window;
 use healthpad_ide::{LinkError, Workspace};

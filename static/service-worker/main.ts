@@ -1,4 +1,4 @@
-// Keeps a whole release in one cache, and answers from it. See docs/offline.md.
+// Keeps a whole release in one cache, and answers from it. See docs/hosting.md.
 import { catalogsFolder, hosted, keepFirstCatalogs } from "./catalogs";
 
 declare const self: ServiceWorkerGlobalScope;

@@ -1,4 +1,4 @@
-// The catalogues beside the site. See "Hosting catalogues" in docs/catalogue.md.
+// The catalogues beside the site. See "Hosting catalogues" in docs/hosting.md.
 
 interface Index {
   version: number;

@@ -1,6 +1,6 @@
 //! Argo CD's bundled checks as data: one file that holds a release's `resource_customizations`.
 //!
-//! `docs/catalogue.md` describes the format.
+//! `docs/hosting.md` describes the format.
 
 mod browse;
 #[cfg(not(target_family = "wasm"))]

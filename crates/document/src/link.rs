@@ -1,4 +1,4 @@
-//! A workspace as the fragment of a URL: `v1.<length>.<data>`. See `docs/link-format.md`.
+//! A workspace as the fragment of a URL: `v1.<length>.<data>`. See `docs/sharing.md`.
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;

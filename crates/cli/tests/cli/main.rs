@@ -4,6 +4,7 @@ mod actions;
 mod catalog;
 mod cel_suites;
 mod deployed;
+mod docs;
 mod eval;
 mod files;
 mod kstatus;

@@ -1,0 +1,9 @@
+apiVersion: example.com/v1
+kind: Database
+metadata:
+  name: orders
+spec:
+  replicas: 2
+status:
+  phase: Failed
+  reason: DiskFull

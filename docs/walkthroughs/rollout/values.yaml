@@ -1,0 +1,3 @@
+configs:
+  cm:
+    url: https://argocd.example.com

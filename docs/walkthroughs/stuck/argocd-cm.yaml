@@ -1,0 +1,15 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: argocd-cm
+  namespace: argocd
+data:
+  resource.customizations.health.example.com_Database: |
+    local status = obj.status or {}
+    if status.phase == "Failed" then
+      return { status = "Degraded", message = "The database has failed" }
+    end
+    if status.phase == "Ready" then
+      return { status = "Healthy", message = "The database is up" }
+    end
+    return { status = "Progressing", message = "Waiting for the database" }
