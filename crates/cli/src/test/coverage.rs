@@ -1,5 +1,6 @@
 //! What the cases reach of each script: a table, JSON and LCOV.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use healthpad_ide::Coverage;
@@ -43,13 +44,28 @@ pub fn lcov(reports: &[SuiteReport]) -> String {
         }
         let (hit, found) = coverage.branch_count();
         let _ = writeln!(text, "BRF:{found}\nBRH:{hit}");
-        for (line, runs) in &coverage.lines {
+        let lines = lcov_lines(coverage);
+        for (line, runs) in &lines {
             let _ = writeln!(text, "DA:{line},{runs}");
         }
-        let (hit, found) = coverage.line_count();
+        let (hit, found) = (
+            lines.values().filter(|&&runs| runs > 0).count(),
+            lines.len(),
+        );
         let _ = writeln!(text, "LF:{found}\nLH:{hit}\nend_of_record");
     }
     text
+}
+
+/// `genhtml` demands a count for each line with a condition, such as an `elseif`, and that it is 0
+/// exactly if none of its conditions was tested.
+fn lcov_lines(coverage: &Coverage) -> BTreeMap<u32, u32> {
+    let mut tested = BTreeMap::new();
+    for branch in &coverage.branches {
+        let runs = tested.entry(branch.line).or_insert(0);
+        *runs = branch.held.saturating_add(branch.failed).max(*runs);
+    }
+    coverage.lines.clone().into_iter().chain(tested).collect()
 }
 
 fn scripts(reports: &[SuiteReport]) -> impl Iterator<Item = &(String, Coverage)> {

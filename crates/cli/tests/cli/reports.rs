@@ -18,8 +18,42 @@ fn coverage_names_what_no_case_reaches() {
         .run("test a.io --coverage --lcov lcov.info")
         .expect(0, &[table]);
     let lcov = "SF:a.io/A/health.lua BRDA:1,0,0,1 BRDA:1,0,1,1 BRDA:3,1,0,0 BRDA:3,1,1,1 BRF:4 BRH:3 \
-        DA:1,2 DA:2,1 DA:4,0 DA:6,1 LF:4 LH:3 end_of_record ";
+        DA:1,2 DA:2,1 DA:3,1 DA:4,0 DA:6,1 LF:5 LH:4 end_of_record ";
     assert_eq!(project.read("lcov.info"), lcov.replace(' ', "\n"));
+}
+
+/// `genhtml --branch-coverage` 2.x refuses a file that breaks this.
+#[test]
+fn an_lcov_line_with_branches_is_hit_exactly_if_they_were_tested() {
+    let project = project();
+    let script = "if obj.a then return 1 end
+if obj.b then
+  if obj.c then obj.d = 1 elseif obj.e then obj.d = 2 end
+elseif
+  obj.f
+then
+  obj.d = 3
+end
+if obj.g.h then
+  obj.d = 4
+elseif obj.i then
+  obj.d = 5
+end";
+    project.write("a.io/A/health.lua", script);
+    project.run("test a.io --lcov lcov.info").expect(1, &[]);
+    let lcov = project.read("lcov.info");
+    let records = |tag: &str| -> Vec<Vec<&str>> {
+        let lines = lcov.lines().filter_map(|line| line.strip_prefix(tag));
+        lines.map(|line| line.split(',').collect()).collect()
+    };
+    let (lines, branches) = (records("DA:"), records("BRDA:"));
+    assert_eq!(branches.len(), 14);
+    for branch in &branches {
+        let line = lines.iter().find(|line| line[0] == branch[0]).expect(&lcov);
+        assert_eq!(line[1] == "0", branch[3] == "-", "{branch:?} in {lcov}");
+    }
+    let hit = lines.iter().filter(|line| line[1] != "0").count();
+    assert!(lcov.contains(&format!("LF:{}\nLH:{hit}\n", lines.len())));
 }
 
 #[test]
