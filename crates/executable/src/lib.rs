@@ -59,7 +59,7 @@ pub fn admit(start: &[u8], size: u64) -> Result<(), Refusal> {
 
 /// Argo CD's `LICENSE`, which the executable lacks. It differs from ours in one line.
 pub fn license() -> String {
-    include_str!("../../../LICENSE").replace(
+    include_str!("../LICENSE").replace(
         "[yyyy] [name of copyright owner]",
         "2017-2018 The Argo Authors",
     )

@@ -10,7 +10,8 @@ use healthpad_manifest::{Diagnostic, Document, TextFile};
 use crate::config::{Draft, checks_in};
 use crate::{Judged, Setup};
 
-const EXAMPLE: &str = include_str!("../../../examples/argoproj.io/Application/health.lua");
+/// A copy of the example, since a crate's package holds no file from outside its folder.
+const EXAMPLE: &str = include_str!("application.lua");
 
 /// Our check that has a child Application hold its wave.
 pub fn example() -> Result<Vec<Draft>, Diagnostic> {

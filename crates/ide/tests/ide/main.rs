@@ -56,3 +56,11 @@ fn workspace(script: &str, resource: &str) -> Workspace {
     workspace.set_file("testdata/mine.yaml", resource);
     workspace
 }
+
+#[test]
+fn the_crates_copy_of_the_application_check_is_the_example() {
+    assert_eq!(
+        healthpad_ide::incident::example().unwrap()[0].script,
+        include_str!("../../../../examples/argoproj.io/Application/health.lua")
+    );
+}
