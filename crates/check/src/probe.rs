@@ -66,7 +66,7 @@ impl Probe {
             notes: notes.unwrap_or_default(),
             has_result: outcome.verdict().is_some() && !stance.is_fault(),
             is_vacuous: false,
-            is_partial: explanation.is_none_or(|why| why.cut),
+            is_partial: explanation.map_or(!matches!(outcome, Outcome::NoCheck(_)), |why| why.cut),
             effort: report.effort,
         }
     }
