@@ -37,6 +37,9 @@ pub fn in_markdown(text: &str) -> String {
             '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '~' | '&' | '$' | '!' => {
                 escaped.extend(['\\', c])
             }
+            // It makes a link of whatever starts with `www.` or has `://`.
+            '.' if escaped.ends_with("www") => escaped.extend(['\\', c]),
+            '/' if escaped.ends_with(':') => escaped.extend(['\\', c]),
             _ if c.is_control() => escaped.push(' '),
             _ => escaped.push(c),
         }
