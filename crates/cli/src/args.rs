@@ -5,7 +5,8 @@ use healthpad_ide::Release;
 use jiff::Timestamp;
 
 use crate::{
-    actions, catalog, completions, eval, export, link, lint, replay, search, system, test, upgrade,
+    actions, catalog, completions, eval, export, link, lint, replay, search, system, test,
+    upgrade,
 };
 
 const EXIT_CODES: &str = "Exit codes:
@@ -20,55 +21,60 @@ pub struct Args {
     pub command: Command,
 }
 
+// In the order of `--help`, where `help.rs` puts a heading above each group.
 #[derive(Subcommand)]
 pub enum Command {
     /// Show the health that Argo CD would give each resource
     #[command(after_help = format!("{}\n\n{EXIT_CODES}", eval::EXAMPLES))]
     Eval(eval::Args),
-    /// Run health_test.yaml and action_test.yaml suites as Argo CD's own runner does
-    #[command(after_help = format!("{}\n\n{EXIT_CODES}", test::EXAMPLES))]
-    Test(test::Args),
-    /// Find mistakes in scripts without running them
-    #[command(after_help = lint::EXAMPLE)]
-    Lint(lint::Args),
     /// Judge each step of a recorded rollout, and find where a sync would go wrong
     #[command(after_help = replay::EXAMPLES)]
     Replay(replay::Args),
-    /// Find the states of a resource in which a check goes wrong
-    #[command(after_help = search::what_if::EXAMPLE)]
-    WhatIf(search::what_if::Args),
-    /// Show the inputs, given or derived, on which two checks disagree
-    #[command(after_help = search::compare::EXAMPLE)]
-    Compare(search::compare::Args),
-    /// Add the fewest cases that cover what a suite misses
-    #[command(after_help = search::cases::EXAMPLE)]
-    Cases(search::cases::Args),
-    /// Draft a script from a resource or a CRD
-    #[command(after_help = search::new::EXAMPLE)]
-    New(search::new::Args),
-    /// Show when a check gives which status, as a table in plain words
-    #[command(after_help = search::outcomes::EXAMPLES)]
-    Outcomes(search::outcomes::Args),
-    /// Write a script as a check for Flux, Eno or OCM
-    #[command(after_help = search::translate::EXAMPLES)]
-    Translate(search::translate::Args),
+    /// List the resources whose health would change with another release of Argo CD
+    #[command(after_help = upgrade::EXAMPLES)]
+    Upgrade(upgrade::Args),
     /// List the actions that each resource offers
     #[command(after_help = actions::args::LIST_EXAMPLE)]
     ListActions(actions::args::List),
     /// Show what an action would patch or create, and the health after it
     #[command(after_help = actions::args::RUN_EXAMPLE)]
     RunAction(actions::args::Run),
-    /// Write checks as argocd-cm, Helm values, a Kustomize patch or the operator's form
-    #[command(after_help = export::EXAMPLES)]
-    Export(export::Args),
     /// Get Argo CD's bundled checks and actions from a release, an executable or a checkout
     #[command(after_help = catalog::EXAMPLE)]
     Catalog(catalog::Args),
-    /// List the resources whose health would change with another release of Argo CD
-    #[command(after_help = upgrade::EXAMPLES)]
-    Upgrade(upgrade::Args),
+
+    /// Draft a script from a resource or a CRD
+    #[command(after_help = search::new::EXAMPLE)]
+    New(search::new::Args),
+    /// Find mistakes in scripts without running them
+    #[command(after_help = lint::EXAMPLE)]
+    Lint(lint::Args),
+    /// Find the states of a resource in which a check goes wrong
+    #[command(after_help = search::what_if::EXAMPLE)]
+    WhatIf(search::what_if::Args),
+    /// Show when a check gives which status, as a table in plain words
+    #[command(after_help = search::outcomes::EXAMPLES)]
+    Outcomes(search::outcomes::Args),
+    /// Write checks as argocd-cm, Helm values, a Kustomize patch or the operator's form
+    #[command(after_help = export::EXAMPLES)]
+    Export(export::Args),
+
+    /// Run health_test.yaml and action_test.yaml suites as Argo CD's own runner does
+    #[command(after_help = format!("{}\n\n{EXIT_CODES}", test::EXAMPLES))]
+    Test(test::Args),
+    /// Add the fewest cases that cover what a suite misses
+    #[command(after_help = search::cases::EXAMPLE)]
+    Cases(search::cases::Args),
+    /// Show the inputs, given or derived, on which two checks disagree
+    #[command(after_help = search::compare::EXAMPLE)]
+    Compare(search::compare::Args),
+
+    /// Write a script as a check for Flux, Eno or OCM
+    #[command(after_help = search::translate::EXAMPLES)]
+    Translate(search::translate::Args),
     #[command(flatten)]
     System(system::Command),
+
     /// Turn a check's folder into a link to the page, and back
     #[command(subcommand, after_help = link::EXAMPLES)]
     Link(link::Command),

@@ -8,11 +8,13 @@ mod disk;
 mod eval;
 mod export;
 mod github;
+mod help;
 mod inputs;
 mod json;
 mod link;
 mod lint;
 mod once;
+mod progress;
 mod release;
 mod render;
 mod replay;
@@ -26,7 +28,7 @@ mod upgrade;
 use std::process::ExitCode;
 use std::thread;
 
-use clap::Parser;
+use clap::FromArgMatches;
 use healthpad_ide::STACK_BYTES;
 
 use args::{Args, Command};
@@ -52,7 +54,8 @@ impl Exit {
 }
 
 fn main() -> ExitCode {
-    let args = match Args::try_parse() {
+    let matches = help::command().try_get_matches();
+    let args = match matches.and_then(|matches| Args::from_arg_matches(&matches)) {
         Ok(args) => args,
         Err(usage) if usage.use_stderr() => usage.exit(),
         Err(help) => {

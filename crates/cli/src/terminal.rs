@@ -6,7 +6,7 @@ use healthpad_ide::{Diagnostic, Release};
 use serde_json::{Value, json};
 
 use crate::disk::source_of;
-use crate::{Exit, json, render};
+use crate::{Exit, github, json, progress, render};
 
 pub struct Terminal {
     pub is_json: bool,
@@ -39,7 +39,12 @@ impl Terminal {
 
     /// Prints a line for people. Users' text in it must have been through [`render`].
     pub fn print(&mut self, line: &str) {
-        self.write(anstream::stdout(), line);
+        self.write(anstream::stdout(), &github::defused(line));
+    }
+
+    /// Prints what [`github::annotation`] made.
+    pub fn annotate(&mut self, annotation: &str) {
+        self.write(io::stdout(), annotation);
     }
 
     pub fn print_json(&mut self, value: &Value) {
@@ -80,10 +85,7 @@ impl Terminal {
     pub fn finish(self) -> Exit {
         match self.failure {
             None => Exit::Success,
-            Some(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-                complain("note: The output is cut short, because its reader closed the pipe.");
-                Exit::Success
-            }
+            Some(error) if error.kind() == io::ErrorKind::BrokenPipe => Exit::Success,
             Some(error) => {
                 complain(&format!("error: The output cannot be written: {error}."));
                 Exit::BadInput
@@ -93,7 +95,7 @@ impl Terminal {
 
     fn write(&mut self, mut stream: impl Write, line: &str) {
         if self.failure.is_none() {
-            self.failure = writeln!(stream, "{line}").err();
+            self.failure = progress::aside(|| writeln!(stream, "{line}")).err();
         }
     }
 }
@@ -101,5 +103,5 @@ impl Terminal {
 /// Prints to standard error. Users' text in it must have been through [`render`].
 pub fn complain(message: &str) {
     // If standard error is closed too, there is nowhere left to say so.
-    let _ = writeln!(anstream::stderr(), "{message}");
+    let _ = progress::aside(|| writeln!(anstream::stderr(), "{}", github::defused(message)));
 }

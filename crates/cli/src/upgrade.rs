@@ -13,7 +13,7 @@ use crate::disk::read_configuration;
 use crate::inputs::{MOST_DIAGNOSTICS, read_each, warn};
 use crate::render::{self, FAINT, block, bold, first_line, harmless, paint};
 use crate::terminal::{Terminal, complain};
-use crate::{Exit, json};
+use crate::{Exit, json, progress};
 
 pub const EXAMPLES: &str = "Examples:
   kubectl get hpa,rollouts,certificates -A -o yaml | healthpad upgrade 3.1 3.5 -
@@ -51,8 +51,9 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     let sides = [side(args.from)?, side(args.to)?];
     let configuration = read_configuration(&args.config)?;
     let (files, unread) = read_each(&args.resources, terminal);
-    let (mut shifts, warnings) =
-        Ide::whole().shifts(&sides, &configuration, &files, args.common.now())?;
+    let (mut shifts, warnings) = progress::during("Judging with both releases", || {
+        Ide::whole().shifts(&sides, &configuration, &files, args.common.now())
+    })?;
     if shifts.lacks_bundled {
         let lacking = sides.iter().filter(|side| side.bundled.is_none());
         shifts.left_out.splice(

@@ -3,7 +3,7 @@
 //! Unlike an archive's address, git knows a series' latest patch, and works with any mirror and with the
 //! user's proxies and certificates.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, BufRead, BufReader, IsTerminal};
 use std::path::{self, Path};
 use std::process::{Command, Stdio};
 
@@ -12,7 +12,7 @@ use healthpad_ide::{Diagnostic, Release, releases};
 use tempfile::TempDir;
 
 use super::folder;
-use crate::render::harmless;
+use crate::progress::Progress;
 use crate::terminal::complain;
 
 pub const UPSTREAM: &str = "https://github.com/argoproj/argo-cd.git";
@@ -150,13 +150,8 @@ impl Git {
     fn fetch(&self, repository: &str, tag: Option<&str>) -> Result<(), Diagnostic> {
         let reference = tag.map_or("HEAD".into(), |tag| format!("refs/tags/{tag}"));
         // Few objects would be unpacked, which git shows no progress for.
-        let mut fetch = self.command(&["fetch", "--depth=1", "--no-tags", "--keep"]);
-        if io::stderr().is_terminal() {
-            let what = harmless(tag.unwrap_or("the development branch"));
-            complain(&format!("Downloading {what} of Argo CD"));
-            fetch.arg("--progress").stderr(Stdio::inherit());
-        }
-        output(fetch.args(["--", repository, &reference]))?;
+        let mut fetch = self.command(&["fetch", "--depth=1", "--no-tags", "--keep", "--progress"]);
+        transfer(fetch.args(["--", repository, &reference]))?;
         let wanted = [BUNDLED_FOLDER, "LICENSE", "NOTICE", "VERSION"];
         let present = output(
             self.command(&["ls-tree", "--name-only", "FETCH_HEAD"])
@@ -191,11 +186,47 @@ impl Git {
     }
 }
 
-fn output(git: &mut Command) -> Result<String, Diagnostic> {
-    let output = git.output().map_err(|error| match error.kind() {
+/// Shows git's counts as our own progress. That starts with the first, after any question for a password.
+fn transfer(git: &mut Command) -> Result<(), Diagnostic> {
+    let git = git
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped());
+    let mut git = git.spawn().map_err(not_run)?;
+    let (mut progress, mut said) = (None, Vec::new());
+    let stderr = BufReader::new(git.stderr.take().expect("it is piped"));
+    for piece in stderr.split(b'\r').map_while(Result::ok) {
+        for line in String::from_utf8_lossy(&piece).lines() {
+            match count_in(line) {
+                Some((done, total)) => progress
+                    .get_or_insert_with(|| Progress::start("Downloading Argo CD"))
+                    .set(done, total),
+                None => said.push(line.trim().to_owned()),
+            }
+        }
+    }
+    match git.wait().map_err(not_run)?.success() {
+        true => Ok(()),
+        false => Err(failed(&said.join("\n"))),
+    }
+}
+
+/// Of a line such as `Receiving objects:  45% (2025/4500), 12.00 MiB`.
+fn count_in(line: &str) -> Option<(usize, usize)> {
+    let (count, _) = line.split_once("% (")?.1.split_once(')')?;
+    let (done, total) = count.split_once('/')?;
+    done.parse().ok().zip(total.parse().ok())
+}
+
+fn not_run(error: io::Error) -> Diagnostic {
+    match error.kind() {
         io::ErrorKind::NotFound => failed("It needs `git`, which is not on PATH."),
         _ => failed(&format!("`git` cannot be run: {error}.")),
-    })?;
+    }
+}
+
+fn output(git: &mut Command) -> Result<String, Diagnostic> {
+    let output = git.output().map_err(not_run)?;
     match output.status.success() {
         true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
         false => Err(failed(String::from_utf8_lossy(&output.stderr).trim())),

@@ -42,7 +42,12 @@ pub fn write_atomically(file: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     let written = match file.canonicalize() {
         Ok(real) if real.is_file() => replace(&real, bytes, None),
         // Such as `/dev/stdout`, which must not be replaced.
-        _ if file.symlink_metadata().is_ok() => fs::write(file, bytes),
+        _ if file.symlink_metadata().is_ok() => {
+            fs::write(file, bytes).or_else(|error| match error.kind() {
+                io::ErrorKind::BrokenPipe => Ok(()),
+                _ => Err(error),
+            })
+        }
         _ => new_draft(file, bytes).and_then(|draft| Ok(draft.into_temp_path().persist(file)?)),
     };
     written.map_err(|error| unwritable(&error).in_file(file))
@@ -103,6 +108,10 @@ fn replace(file: &Path, bytes: &[u8], expected: Option<u64>) -> io::Result<()> {
         if is_replaced || fingerprint(&now) != expected {
             return Err(changed());
         }
+    }
+    // Windows does not replace a file that is open.
+    if cfg!(windows) {
+        drop(old);
     }
     draft.persist(file)?;
     Ok(())

@@ -14,6 +14,7 @@ use crate::Exit;
 use crate::disk::{
     Disk, fault, is_hidden, read_bytes, read_file, read_input, rewrite, walk, write_atomically,
 };
+use crate::progress::Progress;
 use crate::terminal::Terminal;
 
 pub const EXAMPLE: &str = "Example:
@@ -74,6 +75,9 @@ struct Run<'a> {
 }
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
+    if args.github {
+        crate::github::guard_log();
+    }
     let crd = args.crd.as_deref().map(read_file).transpose()?;
     let mut run = Run {
         linter: Linter::new(args.open_libs, crd.as_ref())?,
@@ -118,7 +122,9 @@ impl Run<'_> {
     /// In the order of the names. A folder without any check is an error, never a pass.
     fn folder(&mut self, folder: &Path) -> Result<(), Diagnostic> {
         let mut has_check = false;
+        let progress = Progress::start("Looking at files");
         for entry in walk(folder, is_hidden) {
+            progress.advance();
             let found = entry.and_then(|entry| self.found(entry.path()));
             has_check |= found.unwrap_or_else(|error| {
                 self.refuse(error);

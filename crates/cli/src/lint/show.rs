@@ -38,7 +38,7 @@ pub fn annotations(results: &Results, terminal: &mut Terminal) {
     let notes = results.notes.iter().map(|it| ("notice", "lint", it));
     for (level, title, remark) in findings.chain(refused).chain(notes) {
         let text = with_advice(remark).in_full();
-        terminal.print(&annotation(
+        terminal.annotate(&annotation(
             level,
             title,
             &remark.file,

@@ -82,7 +82,11 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
         peeked: None,
         kept: String::new(),
     };
-    while let Some(arrival) = source.next().filter(|_| session.output.terminal.is_heard()) {
+    for arrival in &mut source {
+        // A watch has no end to wait for, and what is not read may hold a finding.
+        if !session.output.terminal.is_heard() {
+            return Ok(Exit::BadInput);
+        }
         match arrival {
             Ok(Arrival::Ended { piece, is_last }) => session.read(&piece, is_last)?,
             Ok(Arrival::Paused(piece)) => session.peek(piece)?,

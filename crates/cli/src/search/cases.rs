@@ -6,11 +6,11 @@ use healthpad_ide::{Diagnostic, Ide};
 use serde_json::json;
 
 use super::{Options, read_all, read_schemas};
-use crate::Exit;
 use crate::disk::suite::{read_suite, write_suite};
 use crate::inputs::warn;
 use crate::render::{FAINT, harmless, paint};
 use crate::terminal::Terminal;
+use crate::{Exit, progress};
 
 pub const EXAMPLE: &str = "Examples:
   healthpad cases health.lua --key example.com/Widget --output .
@@ -47,7 +47,9 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     setup.kind = setup
         .kind
         .or_else(|| places.find_map(|it| healthpad_ide::kind_in(it.to_str()?)));
-    let covered = Ide::whole().cover_files(&setup, (&files, &schemas), before.clone());
+    let covered = progress::during("Looking for cases", || {
+        Ide::whole().cover_files(&setup, (&files, &schemas), before.clone())
+    });
     let (warnings, covered) =
         covered.map_err(|cause| match before.files.contains_key(&cause.file) {
             true => cause.clone().in_file(folder.join(cause.file)),

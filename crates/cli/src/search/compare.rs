@@ -10,10 +10,10 @@ use serde_json::{Value, json};
 use super::{
     Options, conclusion_for_people, conclusion_for_programs, headline, read_all, read_schemas,
 };
-use crate::Exit;
 use crate::inputs::warn;
 use crate::render::{FAINT, block, bold, harmless, paint};
 use crate::terminal::Terminal;
+use crate::{Exit, progress};
 
 pub const EXAMPLE: &str = "Examples:
   git show main:health.lua | healthpad compare - health.lua --strict
@@ -49,7 +49,9 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     let (before, after) = (side(&args.old)?, side(&args.new)?);
     let schemas = read_schemas(args.options.crd.as_deref())?;
     let files = read_all(&args.resources)?;
-    let (warnings, compared) = Ide::whole().compare_files([&before, &after], &files, &schemas)?;
+    let (warnings, compared) = progress::during("Comparing", || {
+        Ide::whole().compare_files([&before, &after], &files, &schemas)
+    })?;
     let comparison = &compared.comparison;
     // Where one side has no check, Argo CD may have a bundled one.
     let help = comparison.differences.iter().find_map(|it| {
@@ -69,7 +71,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     })
 }
 
-fn for_programs(comparison: &Comparison) -> Value {
+pub fn for_programs(comparison: &Comparison) -> Value {
     let difference = |difference: &Difference| {
         let derived = difference.derived.as_ref();
         json!({
@@ -103,7 +105,7 @@ fn for_programs(comparison: &Comparison) -> Value {
     })
 }
 
-fn for_people(
+pub fn for_people(
     Compared {
         comparison, diff, ..
     }: &Compared,

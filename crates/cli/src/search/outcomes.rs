@@ -7,10 +7,10 @@ use healthpad_ide::{Diagnostic, Ide};
 use serde_json::{Value, json};
 
 use super::{Options, read_all, read_schemas};
-use crate::Exit;
 use crate::inputs::warn;
 use crate::render::{self, BAD, FAINT, block, harmless, paint};
 use crate::terminal::Terminal;
+use crate::{Exit, progress};
 
 pub const EXAMPLES: &str = "Examples:
   healthpad outcomes health.lua
@@ -43,7 +43,9 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
         read_all(&args.resources)?,
         read_schemas(args.options.crd.as_deref())?,
     );
-    let (warnings, outcomes) = Ide::whole().outcomes_for(&setup, &files, &schemas)?;
+    let (warnings, outcomes) = progress::during("Finding the outcomes", || {
+        Ide::whole().outcomes_for(&setup, &files, &schemas)
+    })?;
     terminal.show(
         || for_programs(&outcomes),
         || match args.markdown {

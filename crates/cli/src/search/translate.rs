@@ -8,10 +8,10 @@ use healthpad_ide::{Diagnostic, Ide, SystemInfo, systems};
 use serde_json::{Value, json};
 
 use super::{Options, read_all, read_schemas};
-use crate::Exit;
 use crate::inputs::warn;
 use crate::render::harmless;
 use crate::terminal::{Terminal, complain};
+use crate::{Exit, progress};
 
 pub const EXAMPLES: &str = "Examples:
   healthpad translate health.lua widget.yaml --to flux > flux.yaml
@@ -45,7 +45,9 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
         read_all(&args.resources)?,
         read_schemas(args.options.crd.as_deref())?,
     );
-    let (warnings, translated) = Ide::whole().translate_for(&setup, args.to, &files, &schemas)?;
+    let (warnings, translated) = progress::during("Translating", || {
+        Ide::whole().translate_for(&setup, args.to, &files, &schemas)
+    })?;
     match &translated {
         Ok(translation) => show(translation, terminal),
         Err(Refusal { line, why }) if terminal.is_json => {

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::{Options, conclusion_for_people, conclusion_for_programs, headline, read_schemas};
 use crate::disk::{read_configuration, read_input};
 use crate::inputs::{read_each, warn};
+use crate::progress::Progress;
 use crate::render::{BAD, FAINT, block, bold, harmless, paint};
 use crate::replay::remarks::opinion_as_finding;
 use crate::terminal::Terminal;
@@ -52,6 +53,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     let (files, unread) = read_each(&args.resources, terminal);
     let (warnings, searches) = Ide::whole().what_if_each(&setup, &files, &schemas)?;
     let mut has_searched = false;
+    let progress = Progress::start("Searching");
     let exit = terminal.each(searches, |searched, terminal| {
         let Searched {
             file,
@@ -91,6 +93,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
         let has_findings = found.as_ref().is_ok_and(|found| !found.findings.is_empty());
         Ok(Exit::failure_if(has_findings))
     });
+    drop(progress);
     warn(&warnings, terminal);
     Ok(match has_searched {
         true => exit.max(unread),

@@ -24,6 +24,7 @@ use crate::args::Common;
 use crate::disk::{fault, read_configuration, write_atomically};
 use crate::inputs::warn;
 use crate::link::Site;
+use crate::progress::Progress;
 use crate::release;
 use crate::terminal::Terminal;
 use find::SuiteFile;
@@ -85,6 +86,9 @@ impl Args {
 }
 
 pub fn run(args: &Args, terminal: &mut Terminal) -> Exit {
+    if args.github {
+        crate::github::guard_log();
+    }
     if args.watch {
         return watch::repeat(args, terminal, run_once);
     }
@@ -140,9 +144,14 @@ fn run_suites(args: &Args, terminal: &Terminal) -> Result<Vec<SuiteReport>, Diag
     for checks in &deployed {
         warn(&checks.warnings, terminal);
     }
-    let run = |found: &Result<SuiteFile, Diagnostic>, deployed: &[Deployed]| match found {
-        Ok(file) => suite::report(file, deployed, args, now),
-        Err(error) => SuiteReport::unreadable(error),
+    let progress = Progress::of("Running suites", found.len());
+    let run = |found: &Result<SuiteFile, Diagnostic>, deployed: &[Deployed]| {
+        let report = match found {
+            Ok(file) => suite::report(file, deployed, args, now),
+            Err(error) => SuiteReport::unreadable(error),
+        };
+        progress.advance();
+        report
     };
     let mut reports: Vec<_> = if deployed.is_empty() {
         let threads = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);

@@ -18,7 +18,7 @@ pub fn suite(report: &SuiteReport, args: &Args, terminal: &mut Terminal) {
         complain(&error.mark.text);
     }
     if args.github {
-        github::annotations(report).for_each(|line| terminal.print(&line));
+        github::annotations(report).for_each(|line| terminal.annotate(&line));
     }
 }
 

@@ -128,19 +128,3 @@ fn users_text_cannot_steer_the_terminal() {
         }
     }
 }
-
-#[test]
-fn every_command_has_an_example_in_its_help() {
-    let project = Project::with(&[]);
-    let help = project.run("--help").stdout;
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let commands: Vec<_> = listed
-        .map_while(|line| line.split_whitespace().next())
-        .collect();
-    assert!(commands.contains(&"eval"));
-    for command in commands.into_iter().filter(|command| *command != "help") {
-        project
-            .run(&format!("{command} --help"))
-            .expect(0, &["Example", &format!(" healthpad {command} ")]);
-    }
-}

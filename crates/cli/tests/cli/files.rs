@@ -89,7 +89,10 @@ fn watching_ends_when_nobody_reads() {
     drop(reader);
     let project = project();
     let mut command = project.command(&["test", "a.io", "--watch"]);
-    Ran::of(command.stdout(writer), "").expect(1, &["closed the pipe"]);
+    assert_eq!(
+        Ran::of(command.stdout(writer), "").expect(1, &[]).stderr,
+        ""
+    );
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod kstatus;
 mod link;
 mod lint;
 mod lookup;
+mod manners;
 mod older_lua;
 mod once;
 mod outcomes;

@@ -42,19 +42,43 @@ impl Project {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = self.program(env!("CARGO_BIN_EXE_healthpad"));
+        command.args(args);
+        command
+    }
+
     /// Blind to the variables and the cache of whichever machine runs the tests, and unable to
     /// download from anywhere but the project's own `upstream`.
-    pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_healthpad"));
-        command.args(args).current_dir(&self.0).env_clear();
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(&self.0).env_clear();
         command
             .env("HOME", self.0.path())
+            .env("GIT_CONFIG_NOSYSTEM", "1")
             .env("PATH", std::env::var_os("PATH").unwrap_or_default())
             .env("HEALTHPAD_ARGOCD_REPOSITORY", self.path("upstream"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
         command
+    }
+
+    /// Runs git in the folder, blind to this machine's settings.
+    #[track_caller]
+    pub fn git(&self, args: &str) -> String {
+        let mut git = self.program("git");
+        git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
+        let ran = Ran::of(git.args(args.split(' ')), "").expect(0, &[]);
+        ran.stdout.trim().into()
+    }
+
+    /// Commits all files, and gives the commit's id.
+    pub fn commit(&self) -> String {
+        self.git("init --quiet --initial-branch=main");
+        self.git("add --all");
+        self.git("commit --quiet --allow-empty --message=edit");
+        self.git("rev-parse HEAD")
     }
 
     /// The arguments are split at spaces.
