@@ -5,7 +5,7 @@ use healthpad_ide::Release;
 use jiff::Timestamp;
 
 use crate::{
-    actions, catalog, completions, eval, export, link, lint, replay, search, system, test,
+    actions, catalog, changes, completions, eval, export, link, lint, replay, search, system, test,
     upgrade,
 };
 
@@ -68,6 +68,9 @@ pub enum Command {
     /// Show the inputs, given or derived, on which two checks disagree
     #[command(after_help = search::compare::EXAMPLE)]
     Compare(search::compare::Args),
+    /// Compare every check that was changed since a git commit
+    #[command(after_help = changes::EXAMPLES)]
+    Changes(changes::Args),
 
     /// Write a script as a check for Flux, Eno or OCM
     #[command(after_help = search::translate::EXAMPLES)]
@@ -90,6 +93,7 @@ impl Command {
             Command::Replay(args) => args.release.chosen(),
             Command::WhatIf(args) => args.options.release.chosen(),
             Command::Compare(args) => args.options.release.chosen(),
+            Command::Changes(args) => args.release.chosen(),
             Command::ListActions(args) => args.release.chosen(),
             Command::RunAction(args) => args.list.release.chosen(),
             _ => None,
@@ -104,6 +108,7 @@ impl Command {
             Command::Replay(args) => args.common.json,
             Command::WhatIf(args) => args.options.common.json,
             Command::Compare(args) => args.options.common.json,
+            Command::Changes(args) => args.common.json,
             Command::Cases(args) => args.options.common.json,
             Command::New(args) => args.json,
             Command::Outcomes(args) => args.options.common.json,

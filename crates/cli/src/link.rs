@@ -67,6 +67,17 @@ pub struct Site {
 }
 
 impl Site {
+    /// Whether no address was given, so that links lead to the reader's own machine.
+    pub fn is_local(&self) -> bool {
+        self.page() == LOCAL_PAGE
+    }
+
+    fn page(&self) -> &str {
+        // CI gives an unset variable as an empty one.
+        let page = self.base.split('#').next().filter(|page| !page.is_empty());
+        page.unwrap_or(LOCAL_PAGE)
+    }
+
     pub fn link(
         &self,
         workspace: &Workspace,
@@ -76,10 +87,7 @@ impl Site {
         workspace.settings.argocd = release
             .map(|it| it.to_string())
             .or(workspace.settings.argocd);
-        // CI gives an unset variable as an empty one.
-        let page = self.base.split('#').next().filter(|page| !page.is_empty());
-        let page = page.unwrap_or(LOCAL_PAGE);
-        Ok(format!("{page}#{}", workspace.to_fragment()?))
+        Ok(format!("{}#{}", self.page(), workspace.to_fragment()?))
     }
 }
 

@@ -3,6 +3,7 @@
 mod actions;
 mod args;
 mod catalog;
+mod changes;
 mod completions;
 mod disk;
 mod eval;
@@ -84,6 +85,7 @@ fn run(args: Args) -> Exit {
         Command::WhatIf(args) => search::what_if::run(args, &mut terminal),
         Command::Cases(args) => search::cases::run(args, &mut terminal),
         Command::Compare(args) => search::compare::run(args, &mut terminal),
+        Command::Changes(args) => changes::run(args, &mut terminal),
         Command::New(args) => search::new::run(args, &mut terminal),
         Command::Outcomes(args) => search::outcomes::run(args, &mut terminal),
         Command::Translate(args) => search::translate::run(args, &mut terminal),

@@ -128,7 +128,7 @@ fn grouping(
         .ok_or_else(refusal)
 }
 
-fn compared(
+pub(crate) fn compared(
     setups: [&Setup; 2],
     checks: [&dyn Check; 2],
     inputs: Inputs,

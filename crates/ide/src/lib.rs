@@ -7,6 +7,7 @@
 pub mod actions;
 mod assist;
 mod cases;
+pub mod changes;
 mod comparing;
 pub mod config;
 mod contents;

@@ -3,6 +3,7 @@
 mod actions;
 mod catalog;
 mod cel_suites;
+mod changes;
 mod deployed;
 mod docs;
 mod eval;

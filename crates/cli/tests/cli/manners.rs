@@ -69,6 +69,7 @@ fn a_closed_pipe_is_silent_and_keeps_the_exit_code() {
         "replay r.yaml --script bad.lua --json",
         "what-if r.yaml --script bad.lua",
         "compare bad.lua a.io/A/health.lua",
+        "changes HEAD",
         "cases a.io/A/health.lua --output cases",
         "new r.yaml",
         "outcomes a.io/A/health.lua",

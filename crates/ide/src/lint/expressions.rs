@@ -8,8 +8,8 @@ use crate::Ide;
 
 /// One document of a file. A cluster takes each by itself.
 pub struct Check {
-    system: &'static dyn System,
-    span: Span,
+    pub system: &'static dyn System,
+    pub span: Span,
 }
 
 pub fn checks_in(text: &str) -> Vec<Check> {

@@ -1,7 +1,7 @@
 //! Mistakes that are found without running a script.
 
-mod expressions;
-mod files;
+pub(crate) mod expressions;
+pub(crate) mod files;
 
 use healthpad_argo::config;
 use healthpad_argo::lint::{self, Example, Options, Shapes, is_lua, only_offer};
