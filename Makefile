@@ -3,7 +3,7 @@ RUN := scripts/with-tools
 PORT ?= 8080
 RELEASES ?= 2.12.3 3.1.9 3.3.6 3.4.3
 
-.PHONY: serve dev dist dist-dev catalogs wasm command test lint test-rust test-browser test-firefox e2e bench differential render fuzz screenshot
+.PHONY: serve dev dist dist-dev catalogs wasm command package test lint test-rust test-browser test-firefox e2e bench differential render fuzz screenshot
 
 serve: catalogs wasm ## Build the playground and open it
 	$(RUN) trunk serve --release --open --port $(PORT)
@@ -29,9 +29,13 @@ wasm:
 command: ## Build target/release/healthpad
 	$(RUN) cargo build --release --locked --package healthpad
 
+package: ## Write the command's crates to target/package/, and build each from its package
+	$(RUN) cargo package --locked --workspace --exclude healthpad-page --exclude healthpad-fuzz
+
 test: lint test-rust test-browser ## Run every check and test
 
 lint:
+	$(RUN) scripts/lint-workflows
 	$(RUN) cargo fmt --all --check
 	$(RUN) cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
 	$(RUN) eslint .

@@ -1,5 +1,7 @@
 //! The command, run as a user runs it.
 
+#[cfg(unix)]
+mod action;
 mod actions;
 mod catalog;
 mod cel_suites;
