@@ -26,4 +26,4 @@ pub use builtin::Reason;
 pub use bundled::{SCRIPT_FILE, script_for};
 pub use healthpad_lua::STACK_BYTES;
 pub use lookup::{Assessed, Lookup};
-pub use script::{Assessment, HealthScript, Settings};
+pub use script::{Assessment, HealthScript, Settings, Traced};

@@ -6,6 +6,7 @@ use healthpad_lua::{self as lua, Dialect, ErrorKind, Libraries, Script};
 use healthpad_manifest::{Diagnostic, Location};
 use serde_json::Value;
 
+use crate::explain::cause::Cause;
 use crate::explain::hint::{Scene, of_release};
 use crate::explain::warnings::miscompiled;
 use crate::{deletion, releases, result};
@@ -34,6 +35,13 @@ pub struct Assessment {
     pub read_clock: bool,
     /// Of the places that the run passed and some releases miscompile. They name no file.
     pub warnings: Vec<Diagnostic>,
+}
+
+/// What a run did, and why it gave its status.
+#[derive(Clone, Debug, Default)]
+pub struct Traced {
+    pub trace: Trace,
+    pub(crate) cause: Option<Cause>,
 }
 
 impl HealthScript {
@@ -67,9 +75,9 @@ impl HealthScript {
     }
 
     /// The same as [`HealthScript::assess`], with how the script got there.
-    pub fn trace(&self, resource: &Value, settings: Settings) -> (Assessment, Trace) {
+    pub fn trace(&self, resource: &Value, settings: Settings) -> (Assessment, Traced) {
         match deletion::pending(resource, settings.release) {
-            Some(verdict) => (Assessment::without_run(Ok(verdict)), Trace::default()),
+            Some(verdict) => (Assessment::without_run(Ok(verdict)), Traced::default()),
             None => self.run_traced(resource, settings),
         }
     }
@@ -112,14 +120,17 @@ impl HealthScript {
         Assessment::of(run, script, &input, failure)
     }
 
-    pub(crate) fn run_traced(&self, resource: &Value, settings: Settings) -> (Assessment, Trace) {
+    pub(crate) fn run_traced(&self, resource: &Value, settings: Settings) -> (Assessment, Traced) {
         let Some(script) = self.script() else {
-            return (self.without_script(), Trace::default());
+            return (self.without_script(), Traced::default());
         };
         let input = settings.input(resource);
-        let (run, trace) = script.trace(&input);
-        let assessment = Assessment::of(run, script, &input, || trace.failure.clone());
-        (assessment, trace)
+        script.follow(&input, |run, followed| {
+            let (trace, returned) = (followed.trace(&run), run.result.as_ref().ok());
+            let cause = returned.and_then(|returned| Cause::of(followed, returned, resource));
+            let assessment = Assessment::of(run, script, &input, || trace.failure.clone());
+            (assessment, Traced { trace, cause })
+        })
     }
 
     pub(crate) fn script(&self) -> Option<&Script> {

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::FieldPath;
 use crate::schema::{Field, Schema};
+use crate::vocabulary::CONDITION_STATUSES;
 
 /// How many choices are offered at one place.
 const MAX_CHOICES: usize = 500;
@@ -128,9 +129,7 @@ impl Samples {
                 .parent()
                 .and_then(|item| item.parent())
                 .is_some_and(|list| list.is_conditions());
-        let usual = ["True", "False", "Unknown"]
-            .into_iter()
-            .filter(|_| of_condition);
+        let usual = CONDITION_STATUSES.into_iter().filter(|_| of_condition);
         let texts = seen
             .chain(allowed)
             .filter_map(Value::as_str)

@@ -103,6 +103,12 @@ impl SystemInfo {
             .or_else(|| Status::of_conditions(word))
     }
 
+    /// Its usual word for a status.
+    pub fn word_for(&self, status: Status) -> &'static str {
+        let own = self.statuses.iter().find(|(_, meaning)| *meaning == status);
+        own.map_or(status.as_str(), |(word, _)| word)
+    }
+
     /// Whether this system says with `own` what another says with `other`.
     pub fn agrees(&self, own: Status, other: Status) -> bool {
         let is_not_ready = self.features.is_two_valued && own == Status::Progressing;

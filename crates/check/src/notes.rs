@@ -1,6 +1,5 @@
 //! What a run did with the fields that it read, and which ways it took. A search steers by these.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::iter::Sum;
 use std::rc::Rc;
 
@@ -9,6 +8,7 @@ use serde_json::Value;
 
 use crate::explanation::Explanation;
 use crate::probe::Read;
+use crate::search::digest;
 use crate::vocabulary::{is_conditions, items, last_key, parent};
 
 /// Of the uses in one run, and of the ways.
@@ -47,16 +47,12 @@ pub struct Goal {
 
 impl Goal {
     pub fn new(site: Site, way: Way, line: u32, text: &str) -> Goal {
-        let mut hasher = DefaultHasher::new();
-        way.hash(&mut hasher);
-        text.split_whitespace()
-            .for_each(|word| word.hash(&mut hasher));
         Goal {
             site,
             way,
             line,
             is_part: false,
-            text: hasher.finish(),
+            text: digest(&(way, Vec::from_iter(text.split_whitespace()))),
         }
     }
 }
@@ -242,9 +238,8 @@ impl Notes {
         words: Words,
     ) -> Notes {
         const MOST_COMPARED: usize = 4;
-        let (mut notes, mut hasher) = (Notes::default(), DefaultHasher::new());
-        why.sentence.hash(&mut hasher);
-        let site = Site(hasher.finish() as u32 as usize, 0);
+        let mut notes = Notes::default();
+        let site = Site(digest(&why.sentence) as u32 as usize, 0);
         notes.way(site, Way::Ran);
         notes.is_rough = true;
         let mut paths: Vec<_> = reads.iter().map(|read| read.path.clone()).collect();

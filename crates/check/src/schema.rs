@@ -3,9 +3,10 @@
 use healthpad_manifest::{Diagnostic, Identity, Path, Step, resources};
 use serde_json::{Value, json};
 
+use crate::vocabulary::items;
 use crate::{FieldPath, Key};
 
-const CRD_TYPE: &str = "apiextensions.k8s.io/CustomResourceDefinition";
+pub const CRD_TYPE: &str = "apiextensions.k8s.io/CustomResourceDefinition";
 
 /// The schema of one version of a CustomResourceDefinition.
 #[derive(Clone, Debug, PartialEq)]
@@ -112,7 +113,8 @@ impl Schema {
     /// The version that a definition stores. None for any other kind of resource.
     pub fn stored(definition: &Value) -> Option<Schema> {
         let first = || versions(definition).first().copied();
-        let stored = list(&definition["spec"]["versions"])
+        let stored = items(&definition["spec"]["versions"])
+            .iter()
             .find(|version| version["storage"] == true)
             .and_then(|version| version["name"].as_str());
         let version = stored.or_else(first).filter(|_| is_crd(definition))?;
@@ -121,10 +123,12 @@ impl Schema {
 
     fn of_version(definition: &Value, name: &str) -> Schema {
         let spec = &definition["spec"];
-        let version = list(&spec["versions"]).find(|version| version["name"] == name);
+        let version = items(&spec["versions"])
+            .iter()
+            .find(|version| version["name"] == name);
         let own = version.map(|version| &version["schema"]["openAPIV3Schema"]);
         let columns = version.into_iter().chain([spec]);
-        let columns = columns.flat_map(|holder| list(&holder["additionalPrinterColumns"]));
+        let columns = columns.flat_map(|holder| items(&holder["additionalPrinterColumns"]).iter());
         let paths = columns.filter_map(|it| it["jsonPath"].as_str().or(it["JSONPath"].as_str()));
         // The old v1beta1 form may keep one schema for all versions, and prunes only on request.
         let shared = &spec["validation"]["openAPIV3Schema"];
@@ -236,7 +240,7 @@ impl<'a> Field<'a> {
 
     /// The values of its `enum`, or none.
     pub fn allowed(self) -> impl Iterator<Item = &'a Value> {
-        list(&self.node["enum"])
+        items(&self.node["enum"]).iter()
     }
 
     pub fn default(self) -> Option<&'a Value> {
@@ -281,7 +285,9 @@ impl<'a> Field<'a> {
     }
 
     fn named(self, name: &str, node: &'a Value) -> Field<'a> {
-        let is_required = list(&self.node["required"]).any(|required| required == name);
+        let is_required = items(&self.node["required"])
+            .iter()
+            .any(|required| required == name);
         Field { node, is_required }
     }
 
@@ -304,7 +310,8 @@ pub fn defined_types(text: &str) -> Vec<String> {
     types.unwrap_or_default()
 }
 
-fn defined_type(definition: &Value) -> String {
+/// As `group/Kind`.
+pub fn defined_type(definition: &Value) -> String {
     let spec = &definition["spec"];
     let (group, kind) = (text_of(&spec["group"]), text_of(&spec["names"]["kind"]));
     format!("{group}/{kind}")
@@ -312,7 +319,9 @@ fn defined_type(definition: &Value) -> String {
 
 fn versions(definition: &Value) -> Vec<&str> {
     let spec = &definition["spec"];
-    let listed = list(&spec["versions"]).filter_map(|version| version["name"].as_str());
+    let listed = items(&spec["versions"])
+        .iter()
+        .filter_map(|version| version["name"].as_str());
     let mut names: Vec<_> = listed.collect();
     names.extend(spec["version"].as_str().filter(|_| names.is_empty()));
     names
@@ -320,10 +329,6 @@ fn versions(definition: &Value) -> Vec<&str> {
 
 fn is_object_header(step: &Step) -> bool {
     matches!(step, Step::Key(key) if ["apiVersion", "kind", "metadata"].contains(&key.as_str()))
-}
-
-fn list(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
 }
 
 fn text_of(value: &Value) -> &str {

@@ -93,15 +93,9 @@ impl Timeline {
 
     /// With each status in a system's own words.
     pub fn in_words(&self, system: &SystemInfo) -> String {
-        let name = |status: Status| {
-            let own = system
-                .statuses
-                .iter()
-                .find(|(_, meaning)| *meaning == status);
-            match status {
-                Status::Empty => "no status",
-                _ => own.map_or(status.as_str(), |(word, _)| word),
-            }
+        let name = |status| match status {
+            Status::Empty => "no status",
+            _ => system.word_for(status),
         };
         let mut text = name(self.status).to_owned();
         for &turn in &self.turns {

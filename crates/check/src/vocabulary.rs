@@ -18,6 +18,7 @@ pub const SUMMARY_CONDITIONS: [&str; 8] = [
 /// Fields of `status` that name a state in one word.
 pub const PHASE_FIELDS: [&str; 4] = ["phase", "state", "health", "status"];
 
+pub const CONDITION_STATUSES: [&str; 3] = ["True", "False", "Unknown"];
 pub const OBSERVED_GENERATION: &str = "observedGeneration";
 
 /// What a phase, a reason or a condition type tells of its resource.
@@ -44,9 +45,8 @@ const NOUNS: &str = "binding mapping nothing running setting string warning";
 /// None where the words leave it open, as in `NotReady`.
 pub fn meaning(name: &str) -> Option<Meaning> {
     let words = words(name);
-    let among = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
-    let has = |list| words.iter().any(|word| among(list, word));
-    let is_ongoing = |word: &String| word.len() > 4 && word.ends_with("ing") && !among(NOUNS, word);
+    let has = |list| words.iter().any(|word| among(word, list));
+    let is_ongoing = |word: &String| word.len() > 4 && word.ends_with("ing") && !among(word, NOUNS);
     if has("no non not") {
         None
     } else if has(FAILED) {
@@ -92,7 +92,12 @@ pub fn is_counter(name: &str) -> bool {
     const OTHER_NUMBERS: &str = "at code epoch generation id phase port revision state status time \
         timestamp version";
     let last = words(name).pop().unwrap_or_default();
-    !OTHER_NUMBERS.split(' ').any(|word| word == last)
+    !among(&last, OTHER_NUMBERS)
+}
+
+/// Whether a word is in a list that has spaces between its own.
+pub fn among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
 }
 
 /// `APIServerNot_ready` is `api server not ready`.
@@ -123,6 +128,11 @@ pub fn condition_type(value: &Value) -> Option<&str> {
 
 pub fn items(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// A whole number, also one in a text.
+pub fn number(value: &Value) -> Option<i64> {
+    value.as_i64().or_else(|| value.as_str()?.parse().ok())
 }
 
 /// The path of these field names.

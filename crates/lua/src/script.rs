@@ -129,9 +129,10 @@ impl Script {
 
     /// Gives the same [`Run`] as [`Script::run`].
     pub fn trace(&self, input: &Input) -> (Run, Trace) {
-        let (run, log) = self.logged(input);
-        let trace = Trace::of(log, &self.source, &self.tree, input.object, &run);
-        (run, trace)
+        self.follow(input, |run, followed| {
+            let trace = followed.trace(&run);
+            (run, trace)
+        })
     }
 
     /// The same run, with the links that a trace is made from.

@@ -4,6 +4,9 @@ use crate::fault::{Fault, FaultKind};
 use crate::location::lines;
 use crate::split::is_blank;
 
+pub const TEMPLATE: &str =
+    "`{{ … }}` makes this a template. Render it first, with `helm template` for example.";
+
 const CURLY_QUOTES: [char; 6] = ['“', '”', '„', '‘', '’', '‚'];
 const CURLY: &str = "These are curly quotes, as a chat or a word processor makes them. Replace them with straight ones.";
 
@@ -93,9 +96,7 @@ fn stray_text((at, line): (usize, &str)) -> Option<Fault> {
     let bare = line.split(['"', '\'']).next().unwrap_or_default();
     if let Some(start) = bare.find("{{") {
         let length = line[start..].find("}}").map_or(2, |end| end + 2);
-        let message =
-            "`{{ … }}` makes this a template. Render it first, with `helm template` for example.";
-        return Some(FaultKind::Template.at(at + start..at + start + length, message));
+        return Some(FaultKind::Template.at(at + start..at + start + length, TEMPLATE));
     }
     let indentation = &line[..line.len() - line.trim_start().len()];
     if let Some(start) = indentation

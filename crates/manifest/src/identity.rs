@@ -16,6 +16,8 @@ pub struct Identity {
     pub name: String,
 }
 
+pub const NO_KIND: &str = "This has no `kind`, so there is no telling which check is for it.";
+
 impl Identity {
     pub fn of(resource: &Value) -> Identity {
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();

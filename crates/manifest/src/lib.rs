@@ -31,10 +31,11 @@ mod watch;
 mod write;
 mod yaml;
 
+pub use diagnose::TEMPLATE;
 pub use diagnostic::{Diagnostic, Edit, Fix, Severity};
 pub use document::Document;
 pub use file::TextFile;
-pub use identity::Identity;
+pub use identity::{Identity, NO_KIND};
 pub use limits::{MAX_DEPTH, MAX_TEXT_BYTES};
 pub use located::Located;
 pub use location::{Lines, Location, line_span, line_spans};
@@ -47,7 +48,7 @@ pub use spelling::{nearest, slips, starts_like};
 pub use stream::{Piece, Stream};
 pub use tree::{Member, Tree};
 pub use watch::{Ending, Event};
-pub use write::{to_inline_yaml, to_yaml};
+pub use write::{to_inline_yaml, to_quoted_yaml, to_yaml};
 
 /// A range of bytes in a source text.
 pub type Span = std::ops::Range<usize>;

@@ -19,6 +19,15 @@ pub fn listed(items: impl IntoIterator<Item = String>) -> String {
     }
 }
 
+/// The same for the first `most` of them: `a, b and 4 more`.
+pub fn some_of(items: impl IntoIterator<Item = String>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let mut first = Vec::from_iter(items.by_ref().take(most));
+    let more = items.count();
+    first.extend((more > 0).then(|| format!("{more} more")));
+    listed(first)
+}
+
 /// The first `longest` characters, and `…` if there were more.
 pub fn shortened(text: &str, longest: usize) -> String {
     match text.char_indices().nth(longest) {
@@ -52,4 +61,9 @@ pub fn excerpt(code: &str) -> String {
     const LONGEST: usize = 70;
     let words: Vec<_> = code.split_whitespace().take(LONGEST).collect();
     shortened(&words.join(" "), LONGEST).replace('`', "'")
+}
+
+/// The same in backticks.
+pub fn code(text: impl ToString) -> String {
+    format!("`{}`", excerpt(&text.to_string()))
 }

@@ -20,7 +20,7 @@ pub fn to_yaml(value: &Value) -> String {
 pub fn to_inline_yaml(value: &Value) -> String {
     match value {
         Value::String(text) => inline_string(text),
-        _ => bracketed(value),
+        _ => to_quoted_yaml(value),
     }
 }
 
@@ -93,12 +93,12 @@ fn fits_block(text: &str) -> bool {
         && !text.contains(|c| needs_escape(c) && c != '\n' && c != '\t')
 }
 
-/// Every string is quoted here, since brackets give more characters a meaning.
-fn bracketed(value: &Value) -> String {
+/// The same with every text in quotes, which is valid in JSON and anywhere in YAML.
+pub fn to_quoted_yaml(value: &Value) -> String {
     match value {
         Value::String(text) => quoted(text),
         Value::Array(items) => {
-            let items: Vec<_> = items.iter().map(bracketed).collect();
+            let items: Vec<_> = items.iter().map(to_quoted_yaml).collect();
             format!("[{}]", items.join(", "))
         }
         Value::Object(fields) => {
@@ -109,7 +109,7 @@ fn bracketed(value: &Value) -> String {
                 } else {
                     ""
                 };
-                format!("{mark}{key}: {}", bracketed(value))
+                format!("{mark}{key}: {}", to_quoted_yaml(value))
             };
             let fields: Vec<_> = fields.iter().map(field).collect();
             format!("{{{}}}", fields.join(", "))

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use healthpad_lua::syntax::{ExprKind, Node, parse, walk};
+use healthpad_lua::syntax::{Node, parse, walk};
 
 use super::Action;
-use crate::analysis::literals::text;
+use crate::analysis::expr::{is_global, member};
 
 /// Those that it names, as in `actionParams["x"]`, and discovery does not.
 pub fn undeclared_params(action: &Action, source: &str) -> Vec<String> {
@@ -15,10 +15,10 @@ pub fn undeclared_params(action: &Action, source: &str) -> Vec<String> {
     let mut names = BTreeSet::new();
     walk(&tree.body, |node, _| {
         if let Node::Expr(expr) = node
-            && let ExprKind::Index { object, key } = &expr.kind
-            && matches!(&object.kind, ExprKind::Global(name) if name == "actionParams")
+            && let Some((object, name)) = member(expr)
+            && is_global(object, "actionParams")
         {
-            names.extend(text(key));
+            names.insert(name.to_owned());
         }
     });
     for param in &action.params {

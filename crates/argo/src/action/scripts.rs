@@ -120,8 +120,7 @@ impl<'a> Scripts<'a> {
     /// Only those of the entry with this key.
     pub fn configured(config: &Config, key: &str) -> Result<Self, Diagnostic> {
         let parse = |actions: &Embedded| {
-            Configured::parse(actions)
-                .map_err(|error| actions.relocate(error).in_file(actions.file_name()))
+            Configured::parse(actions).map_err(|error| actions.error_within(error))
         };
         let entry = config.entry(key);
         let actions = entry.and_then(|entry| Some(&entry.actions.as_ref()?.value));

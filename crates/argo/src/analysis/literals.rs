@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use healthpad_lua::syntax::{self, Expr, ExprKind, Node, walk};
+use healthpad_lua::syntax::{self, Node, walk};
+
+use super::expr::string;
 
 /// None of a script that does not parse.
 pub fn of(source: &str) -> BTreeSet<String> {
@@ -10,16 +12,9 @@ pub fn of(source: &str) -> BTreeSet<String> {
     if let Ok(tree) = syntax::parse(source) {
         walk(&tree.body, |node, _| {
             if let Node::Expr(expr) = node {
-                texts.extend(text(expr));
+                texts.extend(string(expr).map(String::from));
             }
         });
     }
     texts
-}
-
-pub fn text(expr: &Expr) -> Option<String> {
-    match &expr.without_parentheses().kind {
-        ExprKind::String(bytes) => String::from_utf8(bytes.clone()).ok(),
-        _ => None,
-    }
 }

@@ -2,35 +2,12 @@
 
 use std::collections::BTreeMap;
 
+pub use healthpad_lua::syntax::Variable;
 use healthpad_lua::syntax::{
     Expr, ExprKind, Function, LocalId, Node, Statement, StatementKind, Tree, walk,
 };
 
-use super::expr::{call_of, contains};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Variable<'t> {
-    Local(LocalId),
-    Global(&'t str),
-}
-
-impl<'t> Variable<'t> {
-    pub fn of(expr: &'t Expr) -> Option<Self> {
-        match &expr.without_parentheses().kind {
-            ExprKind::Local(id) => Some(Variable::Local(*id)),
-            ExprKind::Global(name) => Some(Variable::Global(name)),
-            _ => None,
-        }
-    }
-
-    pub fn is(self, expr: &Expr) -> bool {
-        Variable::of(expr) == Some(self)
-    }
-
-    pub fn appears_in(self, expr: &Expr) -> bool {
-        contains(Node::Expr(expr), |expr| self.is(expr))
-    }
-}
+use super::expr::call_of;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Definition<'t> {

@@ -78,12 +78,12 @@ pub(super) fn api_service(top: &Field) -> Decision {
     )
 }
 
-/// `Failed` and `Complete` count whatever their status, and the last message wins.
 pub(super) fn job_change(top: &Field) -> Option<&'static Change> {
     let suspended = top.at("status.conditions").of_type("Suspended");
     suspended.map(|_| &releases::SUSPENDED_JOB)
 }
 
+/// `Failed` and `Complete` count whatever their status, and the last message wins.
 pub(super) fn job(top: &Field, release: Release) -> Decision {
     let conditions = top.at("status.conditions");
     let of_types = |types: &'static [&str]| {

@@ -2,11 +2,12 @@
 //!
 //! Each edit comes in a few spellings, best first. Any of them may be wrong.
 
-use healthpad_manifest::{Edit, Span, Tree, to_inline_yaml, to_yaml};
+use healthpad_manifest::{Edit, Span, Tree, to_quoted_yaml, to_yaml};
 use serde_json::{Map, Value, json};
 
 use super::Embedded;
 use super::embedded::without_properties;
+use super::respell::in_same_style;
 
 /// Further in than this, a line is not laid out for people.
 const LONGEST_MARGIN: usize = 1_000;
@@ -21,6 +22,8 @@ pub struct Change {
 /// What becomes of a string whose text is changed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Respelling {
+    /// Every string keeps its style, and must keep its number of lines.
+    Kept,
     /// A `|` block is changed in place, and any other string is written anew.
     Least,
     Anew,
@@ -54,6 +57,14 @@ pub fn apply(mut changes: Vec<Change>, respelling: Respelling) -> Option<String>
                 let edits: Vec<_> = edits.map(|it| with_line_ends_of(text.text(), it)).collect();
                 return Some(Edit::apply_all(text.text(), &edits));
             };
+            if respelling == Respelling::Kept {
+                let kept = in_same_style(text, &Edit::apply_all(text.text(), edits))?;
+                changes.extend(
+                    kept.into_iter()
+                        .map(|it| Change::new(parent, it.span, it.text)),
+                );
+                continue;
+            }
             let literal = text.written().filter(|(_, it)| it.starts_with('|'));
             let margin = literal.and_then(|(_, written)| block_indentation(written));
             if let Some(margin) = margin.filter(|_| respelling == Respelling::Least) {
@@ -102,7 +113,7 @@ fn respell(parent: &Embedded, span: Span, value: &Value) -> Vec<Change> {
     let rest_of_line = after.trim_start_matches([' ', '\t']);
     let ends_line = rest_of_line.is_empty() || rest_of_line.starts_with(['\n', '\r']);
     if !ends_line || is_in_brackets(after) {
-        return vec![change(span.end, &quoted(value))];
+        return vec![change(span.end, &to_quoted_yaml(value))];
     }
     let line_end = text.len() - rest_of_line.len();
     let blank_end = text.len() - after.trim_ascii_start().len();
@@ -117,7 +128,10 @@ fn respell(parent: &Embedded, span: Span, value: &Value) -> Vec<Change> {
         spellings.extend((blanks_end != line_end).then(|| change(blanks_end, &block)));
         spellings.extend((blank_end == text.len()).then(|| change(blank_end, &(block + "\n"))));
     }
-    spellings.push(change(line_end, &(quoted(value) + header_comment(written))));
+    spellings.push(change(
+        line_end,
+        &(to_quoted_yaml(value) + header_comment(written)),
+    ));
     spellings
 }
 
@@ -133,8 +147,9 @@ pub fn insert(next_key: &Embedded, keys: &Map<String, Value>) -> Vec<Change> {
         true => format!(",\n{before}"),
         false => ", ".into(),
     };
-    let entry =
-        |(key, value): (&String, _)| format!("{}: {}{separator}", json!(key), quoted(value));
+    let entry = |(key, value): (&String, _)| {
+        format!("{}: {}{separator}", json!(key), to_quoted_yaml(value))
+    };
     let mut spellings = [block, keys.iter().map(entry).collect()];
     if text[..at].trim_end().ends_with(['{', ',']) {
         spellings.reverse();
@@ -166,7 +181,7 @@ pub fn add_items(text: &Embedded, list: &Tree, items: &[Value]) -> Vec<Change> {
         return fill(text, span, &json!(items));
     }
     let all = old.iter().map(Tree::to_value).chain(items.iter().cloned());
-    let anew = || Change::new(text, span.clone(), quoted(&all.collect()));
+    let anew = || Change::new(text, span.clone(), to_quoted_yaml(&all.collect()));
     vec![append(text, span.clone(), &json!(items)).unwrap_or_else(anew)]
 }
 
@@ -191,7 +206,7 @@ fn fill(within: &Embedded, span: Span, value: &Value) -> Vec<Change> {
     let inline = Change::new(
         within,
         before.len()..span.end,
-        format!(" {}", quoted(value)),
+        format!(" {}", to_quoted_yaml(value)),
     );
     if is_in_brackets(&text[span.end..]) {
         return vec![inline];
@@ -257,12 +272,6 @@ fn block_indentation(block: &str) -> Option<usize> {
     lines
         .map(|line| line.len() - line.trim_start_matches(' ').len())
         .min()
-}
-
-/// Valid in JSON and anywhere in YAML.
-fn quoted(value: &Value) -> String {
-    let list = to_inline_yaml(&json!([value]));
-    list[1..list.len() - 1].to_owned()
 }
 
 /// Indents each line after the first, unless it is blank. More may follow on the last.

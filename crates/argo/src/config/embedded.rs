@@ -168,12 +168,6 @@ impl Embedded {
         }
     }
 
-    /// An error in this text, as one in the file.
-    pub(crate) fn relocate(&self, error: Diagnostic) -> Diagnostic {
-        let span = error.location.map_or(0..0, |at| at.span);
-        Diagnostic::new(error.message).at(Some(self.locate(span)))
-    }
-
     /// A remark on this text as a whole.
     pub fn diagnostic(&self, message: impl Into<String>) -> Diagnostic {
         match self.parent() {
@@ -188,6 +182,7 @@ impl Embedded {
             .in_file(self.file_name())
     }
 
+    /// An error in this text, as one in the file.
     pub(crate) fn error_within(&self, error: Diagnostic) -> Diagnostic {
         let placed = match error.location {
             Some(at) => self.diagnostic_at(at.span, error.message),

@@ -28,6 +28,7 @@ pub(super) fn build(found: Found) -> Config {
     let config = Config {
         form: found.form,
         faults: found.faults,
+        unrelated_files: found.unrelated_files,
         warnings: found.warnings,
         home: found.home.or(found.spare_home),
         ..Config::default()

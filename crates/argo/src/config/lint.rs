@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use healthpad_manifest::{Diagnostic, Location, Severity, Tree, first_tree};
 
-use super::respell::{address, respelled};
+use super::edit::{self, Change, Respelling};
 use super::{Config, Embedded, Entry};
-use crate::lint::{self, Options, Shapes, only_offer, renumbered};
+use crate::lint::{self, Fixed, Options, Shapes, only_offer, renumbered};
 
 pub struct Linted {
     pub text: String,
@@ -99,13 +99,17 @@ fn mend<'a>(
     let fix = |entry: &Entry| lint::fix(entry.script()?.text(), options(entry)).ok();
     let fixes = config.entries.iter().map(fix);
     let mut fixes: Vec<_> = fixes.map(|it| it.filter(|it| it.count > 0)).collect();
+    // An alias has that of its anchor.
+    let address = |script: &Embedded| script.locate(0..0).span.start;
     // The second try leaves out the scripts that did not read back as intended.
     for _ in 0..2 {
-        let changes = config.entries.iter().zip(&fixes);
-        let changes: Vec<_> = changes
-            .filter_map(|(entry, fixed)| Some((entry.script()?, fixed.as_ref()?.text.clone())))
-            .collect();
-        let text = respelled(&changes)?;
+        let change = |(entry, fixed): (&Entry, &Option<Fixed>)| {
+            let (old, new) = (entry.script()?, &fixed.as_ref()?.text);
+            Some((address(old), Change::new(old, 0..old.text().len(), new)))
+        };
+        let changes = config.entries.iter().zip(&fixes).filter_map(change);
+        let changes = HashMap::<_, _>::from_iter(changes).into_values();
+        let text = edit::apply(changes.collect(), Respelling::Kept)?;
         let after = Config::read(name, &text);
         if outline(&after) != outline(config) {
             return None;

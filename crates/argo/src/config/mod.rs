@@ -52,6 +52,8 @@ pub struct Config {
     pub entries: Vec<Entry>,
     /// With any of these, Argo CD loads no entry at all.
     pub faults: Vec<Diagnostic>,
+    /// How many of those say only that a file has no settings.
+    unrelated_files: usize,
     /// What Argo CD loads or passes over without a word, though it is unlikely to be meant.
     pub warnings: Vec<Diagnostic>,
     /// The settings that reach no entry. Each is among the faults or the warnings too.
@@ -163,8 +165,7 @@ impl Config {
 
     /// Whether the files are sound YAML, and none of them has anything to do with Argo CD's checks.
     pub fn is_unrelated(&self) -> bool {
-        let says_so = |fault: &Diagnostic| fault.message == places::NO_SETTINGS;
-        self.form.is_none() && self.warnings.is_empty() && self.faults.iter().all(says_so)
+        self.form.is_none() && self.warnings.is_empty() && self.faults.len() == self.unrelated_files
     }
 
     /// Whether the file is such a one, but is Helm values that could be given settings.

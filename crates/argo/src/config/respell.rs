@@ -1,51 +1,17 @@
-//! Gives the scripts of one file new texts, all in one pass and each in the style that it has.
+//! Gives a string a new text, in the style that it has.
 
-use std::collections::BTreeMap;
-
-use healthpad_manifest::{Edit, to_inline_yaml};
-use serde_json::json;
+use healthpad_manifest::{Edit, to_quoted_yaml};
 
 use super::Embedded;
 use crate::rewrite;
 
-/// The file with each text, which keeps its number of lines, changed. It may read back otherwise.
-pub fn respelled(changes: &[(&Embedded, String)]) -> Option<String> {
-    // A text sorts after those that hold it, so its own edits are complete when it is taken.
-    let mut pending: BTreeMap<_, (&Embedded, Vec<Edit>)> = BTreeMap::new();
-    for (old, new) in changes {
-        let (span, text) = (0..old.text().len(), new.clone());
-        pending.insert(address(old), (old, vec![Edit { span, text }]));
-    }
-    while let Some((_, (old, mut edits))) = pending.pop_last() {
-        edits.sort_by_key(|edit| edit.span.start);
-        let is_apart = |pair: &[Edit]| pair[0].span.end <= pair[1].span.start;
-        let new = (edits.windows(2).all(is_apart)).then(|| Edit::apply_all(old.text(), &edits))?;
-        let Some((parent, _)) = old.parent() else {
-            return Some(new);
-        };
-        let (_, edits) = pending.entry(address(parent)).or_insert((parent, vec![]));
-        edits.extend(in_parent(old, &new)?);
-    }
-    None
-}
-
-/// Where each scalar starts, from the file inwards. An alias has the address of its anchor.
-pub fn address(text: &Embedded) -> Vec<usize> {
-    let outer = text.parent().map(|(parent, _)| address(parent));
-    let own = text.written().map(|(start, _)| start);
-    outer.into_iter().flatten().chain(own).collect()
-}
-
-fn in_parent(old: &Embedded, new: &str) -> Option<Vec<Edit>> {
+/// The edits to the text around it. `new` has as many lines, and may read back otherwise.
+pub fn in_same_style(old: &Embedded, new: &str) -> Option<Vec<Edit>> {
     let (start, written) = old.written()?;
     let text = match written.chars().next()? {
         '|' => literal(written, old.text(), new)?,
         '\'' if !new.contains('\n') => format!("'{}'", new.replace('\'', "''")),
-        '\'' | '"' => {
-            // Inside brackets a text is always quoted, in a way that JSON reads too.
-            let list = to_inline_yaml(&json!([new]));
-            list[1..list.len() - 1].into()
-        }
+        '\'' | '"' => to_quoted_yaml(&new.into()),
         _ => return folded(old, new),
     };
     let span = start..start + written.len();

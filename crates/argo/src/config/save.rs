@@ -95,10 +95,7 @@ fn write(file: Reading, drafts: &[Draft]) -> Result<(String, Vec<Option<String>>
 }
 
 /// The file with the drafts' scripts, unless it has them all.
-pub(super) fn with_scripts(
-    file: &Reading,
-    drafts: &[Draft],
-) -> Result<Option<Reading>, Diagnostic> {
+fn with_scripts(file: &Reading, drafts: &[Draft]) -> Result<Option<Reading>, Diagnostic> {
     let (config, entries) = (&file.config, file.config.by_key());
     let nested = config.nested.as_ref();
     let members = nested.and_then(|(_, top)| top.as_ref()).map(Tree::members);

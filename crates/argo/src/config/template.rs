@@ -1,6 +1,6 @@
 //! Configurations that are still templates.
 
-use healthpad_manifest::{Diagnostic, Tree, first_tree};
+use healthpad_manifest::{Diagnostic, TEMPLATE, Tree, first_tree};
 
 use super::{CUSTOMIZATIONS, Embedded};
 
@@ -19,9 +19,7 @@ pub(super) fn name_template(file: &Embedded, error: Diagnostic) -> Diagnostic {
         near if near.contains("${") || near.contains("%{") => {
             "`${ … }` or `%{ … }` makes this a Terraform template. Render it first."
         }
-        near if near.contains("{{") => {
-            "`{{ … }}` makes this a template. Render it first, with `helm template` for example."
-        }
+        near if near.contains("{{") => TEMPLATE,
         _ => return error,
     };
     Diagnostic {

@@ -3,14 +3,14 @@
 //! None of them looks at the value of a name, a time or a message.
 
 use healthpad_check::Status;
-use healthpad_check::vocabulary::{Meaning, PHASE_FIELDS, SUMMARY_CONDITIONS, is_counter};
+use healthpad_check::vocabulary::{Meaning, PHASE_FIELDS, SUMMARY_CONDITIONS, among, is_counter};
 use serde_json::Value;
 
 use super::conventions::wanted_for;
 use super::field::{CONDITIONS, Field, Step, Subject};
 use super::rule::{Question, Test};
 use super::survey::{Kind, Known, Survey};
-use super::words::{among, counted_by, ends_in, is_particular, is_phase, is_prose, sense, stem};
+use super::words::{counted_by, ends_in, is_particular, is_phase, is_prose, sense, stem};
 
 const MOST_CLUES: usize = 1500;
 /// So many numbers are compared, each with each.

@@ -1,8 +1,9 @@
 //! Says in words what a draft rests on that nothing given confirms.
 
 use healthpad_check::Status;
+use healthpad_check::phrases::one_of;
 use healthpad_check::vocabulary::OBSERVED_GENERATION;
-use healthpad_manifest::prose::{excerpt, listed};
+use healthpad_manifest::prose::{code, excerpt, listed, some_of};
 use serde_json::Value;
 
 use super::Plan;
@@ -178,22 +179,13 @@ fn choices<'a>(values: impl IntoIterator<Item = &'a Value>) -> String {
 }
 
 fn alternatives(words: Vec<String>) -> String {
-    match &words[..] {
-        [] | [_] => words.concat(),
-        _ if words.len() > MOST_CHOICES => {
-            format!("{} or {} others", words[..3].join(", "), words.len() - 3)
-        }
-        [others @ .., last] => format!("{} or {last}", others.join(", ")),
+    match words.len() {
+        ..=MOST_CHOICES => one_of(&words),
+        count => format!("{} or {} others", words[..3].join(", "), count - 3),
     }
 }
 
 /// Such as "`a`, `b` and 7 more".
 pub fn names(names: &[String]) -> String {
-    let shown = names.iter().take(MOST_NAMED).cloned();
-    let rest = names.len().saturating_sub(MOST_NAMED);
-    listed(shown.chain((rest > 0).then(|| format!("{rest} more"))))
-}
-
-pub fn code(text: impl ToString) -> String {
-    format!("`{}`", excerpt(&text.to_string()))
+    some_of(names.iter().cloned(), MOST_NAMED)
 }

@@ -28,7 +28,8 @@ use learn::Lessons;
 use rule::{Message, Rule};
 use survey::{Kind, Survey};
 
-pub use guesses::{code, names};
+pub use guesses::names;
+pub use healthpad_manifest::prose::code;
 
 /// The rules are chosen by so many examples. The draft is still run on all that have a label.
 const MOST_EXAMPLES: usize = 1000;

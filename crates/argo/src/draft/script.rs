@@ -1,7 +1,7 @@
 //! Writes the rules as Lua. It uses no library, and never `nil`, which Argo CD 3.4 and older miscompile.
 
 use healthpad_check::Status;
-use healthpad_check::vocabulary::{OBSERVED_GENERATION, words};
+use healthpad_check::vocabulary::{OBSERVED_GENERATION, among, words};
 use serde_json::Value;
 
 use super::Plan;
@@ -10,7 +10,7 @@ use super::lua::{Code, index, literal, member, quote};
 use super::rule::{Message, Question, Rank, Rule, Test, absent_count};
 use super::survey::Kind;
 use super::tidy::{Block, blocks};
-use super::words::{among, unprefixed};
+use super::words::unprefixed;
 use crate::analysis::path::is_lua_name;
 
 const TAKEN: &str = "assert condition error found generation ipairs isOld load math metadata \

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use healthpad_check::schema::{self, Place, Schema};
-use healthpad_check::vocabulary::{items, words};
+use healthpad_check::vocabulary::{among, items, words};
 use healthpad_manifest as manifest;
 use serde_json::{Map, Value};
 
@@ -277,7 +277,7 @@ fn names_in<'a>(field: schema::Field<'a>) -> impl Iterator<Item = &'a str> {
             && sense(word).is_some()
             && !words(word)
                 .iter()
-                .any(|part| super::words::among(part, "condition false true"))
+                .any(|part| among(part, "condition false true"))
     };
     all.filter(is_name).take(MOST_VALUES)
 }

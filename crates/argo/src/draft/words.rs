@@ -1,6 +1,6 @@
 //! What the names of fields and the words in them suggest.
 
-use healthpad_check::vocabulary::{Meaning, meaning, words};
+use healthpad_check::vocabulary::{Meaning, among, meaning, words};
 
 use super::field::Field;
 
@@ -22,10 +22,6 @@ pub fn has(name: &str, list: &str) -> bool {
 
 pub fn ends_in(name: &str, list: &str) -> bool {
     words(name).last().is_some_and(|word| among(word, list))
-}
-
-pub fn among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }
 
 /// A name without the domain in front of it.

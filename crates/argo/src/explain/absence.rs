@@ -1,10 +1,8 @@
 //! Where a path stops existing, and what is there instead.
 
-use healthpad_manifest::prose::listed;
-use healthpad_manifest::{Path, Step};
+use healthpad_manifest::prose::some_of;
+use healthpad_manifest::{Path, Step, nearest};
 use serde_json::{Map, Value};
-
-use healthpad_manifest::nearest;
 
 const MOST_LISTED: usize = 6;
 
@@ -31,10 +29,8 @@ pub fn neighbours(absent: &Path, resource: &Value) -> Option<String> {
     })
 }
 
-pub fn names<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
-    let more = names.len().saturating_sub(MOST_LISTED);
-    let shown = names.take(MOST_LISTED).map(|name| format!("`{name:.60}`"));
-    listed(shown.chain((more > 0).then(|| format!("{more} more"))))
+pub fn names<'a>(names: impl Iterator<Item = &'a String>) -> String {
+    some_of(names.map(|name| format!("`{name:.60}`")), MOST_LISTED)
 }
 
 fn siblings<'a>(

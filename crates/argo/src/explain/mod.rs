@@ -3,6 +3,8 @@
 //! Code stands in `backticks`.
 
 mod absence;
+pub(crate) mod cause;
+mod clauses;
 pub(crate) mod hint;
 mod remarks;
 mod sentence;
@@ -12,24 +14,24 @@ use std::collections::BTreeMap;
 
 use healthpad_check::Status;
 use healthpad_check::explanation::{Condition, Explanation, MAX_READS, Read, Turn};
-use healthpad_lua::trace::{self, Cause, Trace};
+use healthpad_lua::trace;
 use healthpad_manifest::{Resource, TextFile};
 use serde_json::Value;
 
-use crate::{Assessment, Reason, hook};
+use crate::{Assessment, Reason, Traced, hook};
 
 /// `line` turns a line of the script into the one that its sentence names.
 pub fn of_script(
     script: &TextFile,
     assessment: &Assessment,
-    trace: &Trace,
+    traced: &Traced,
     resource: Resource,
     line: &dyn Fn(u32) -> u32,
 ) -> Explanation {
     let verdict = assessment.result.as_ref().ok();
     let status = verdict.map_or(Status::Unknown, |verdict| verdict.status);
-    let cause = status_cause(trace).filter(|_| status != Status::Empty);
-    let remarks = cause.map(|cause| remarks::on(status, cause, trace, resource.value));
+    let Traced { trace, cause } = traced;
+    let remarks = (cause.as_ref()).map(|cause| remarks::on(status, cause, trace, resource.value));
     let mut lines = BTreeMap::new();
     for statement in &trace.statements {
         *lines.entry(statement.line).or_default() |= statement.runs > 0;
@@ -45,10 +47,10 @@ pub fn of_script(
         }
     });
     Explanation {
-        sentence: sentence::of(assessment, trace, resource.value, line),
+        sentence: sentence::of(assessment, traced, resource.value, line),
         consequence: consequence(assessment, resource.value).into(),
         file: script.name().into(),
-        decided: (cause.or(trace.exit.as_ref())).map(|cause| cause.chosen.span.clone()),
+        decided: cause.as_ref().map(|cause| cause.chosen.span.clone()),
         warnings: warnings::of(script, assessment, trace, resource.value),
         remarks: remarks.unwrap_or_default(),
         lines: lines.into_iter().collect(),
@@ -102,11 +104,4 @@ fn consequence(assessment: &Assessment, resource: &Value) -> &'static str {
         (false, Ok(Status::Degraded)) => "A sync wave would fail.",
         (false, _) => "A sync wave would wait.",
     }
-}
-
-/// Go takes the last of the keys that match in any letter case, in sorted order.
-fn status_cause(trace: &Trace) -> Option<&Cause> {
-    let fields = trace.returned.iter();
-    let statuses = fields.filter(|(key, _)| key.eq_ignore_ascii_case("status"));
-    statuses.max_by_key(|(key, _)| key).map(|(_, cause)| cause)
 }

@@ -1,28 +1,29 @@
 //! What the resource says beside the fields that decided, which the script did not look at.
 
 use healthpad_check::Status;
-use healthpad_lua::trace::{Cause, Reason, Seen, Trace};
+use healthpad_check::vocabulary::last_key;
+use healthpad_lua::trace::{Seen, Trace};
 use healthpad_manifest::prose::listed;
 use healthpad_manifest::{Path, Step};
 use serde_json::Value;
 
-use super::sentence::list_item;
+use super::cause::{Cause, Reason, condition_of};
 
 const MOST_UNREAD: usize = 4;
 
 pub fn on(status: Status, cause: &Cause, trace: &Trace, resource: &Value) -> Vec<String> {
     let unread = Unread { trace, resource };
-    let deciding = cause.reasons.iter().find_map(|r| list_item(r, resource));
+    let fields = cause.reasons.iter().filter_map(Reason::field);
+    let mut fields = fields.filter(|field| last_key(field) != "type");
+    let deciding = fields.find_map(|field| condition_of(field, resource));
     let of_condition = deciding.into_iter().flat_map(|(item, name)| {
         let reason = unread
             .reason(&item, name)
             .filter(|_| status == Status::Degraded);
         [unread.generation(&item, name), reason]
     });
-    let found_nothing = cause.reasons.iter().all(|reason| match reason {
-        Reason::Is(fact) => fact.value == Seen::Nil,
-        Reason::NoItem { .. } => true,
-    });
+    let is_lack = |reason: &Reason| matches!(reason, Reason::Is(_, Seen::Nil) | Reason::Lacks(..));
+    let found_nothing = cause.reasons.iter().all(is_lack);
     let is_waiting = status == Status::Progressing && found_nothing && !cause.reasons.is_empty();
     let of_status = is_waiting.then(|| unread.status()).flatten();
     of_condition.chain([of_status]).flatten().collect()

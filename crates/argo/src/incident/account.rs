@@ -2,9 +2,9 @@
 
 use healthpad_check::Status;
 use healthpad_check::table::{Health, cell};
-use healthpad_manifest::prose::{counted, excerpt, shortened};
+use healthpad_manifest::prose::{code, counted, excerpt, shortened, some_of};
 
-use super::brief::{capped, named, some_of};
+use super::brief::{MOST_NAMED, capped, named};
 use super::{Application, Brief, Hold, Holder, Line, Operation, State, kubectl};
 use crate::releases;
 
@@ -128,11 +128,7 @@ impl Application {
             );
         }
         if self.is_deleted && !self.finalizers.is_empty() {
-            let names = some_of(
-                self.finalizers
-                    .iter()
-                    .map(|it| format!("`{}`", excerpt(it))),
-            );
+            let names = some_of(self.finalizers.iter().map(code), MOST_NAMED);
             say(
                 &format!("The Application stays until its finalizers are done: {names}."),
                 None,

@@ -1,5 +1,6 @@
 //! What an Application records of itself.
 
+use healthpad_check::vocabulary::items;
 use healthpad_check::{Release, Status};
 use healthpad_manifest::Identity;
 use serde_json::Value;
@@ -231,8 +232,4 @@ pub(super) fn health_of(entry: &Value) -> Option<Status> {
 
 pub(super) fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
-}
-
-pub(super) fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }

@@ -2,13 +2,13 @@
 
 use healthpad_check::table::{Health, cell};
 use healthpad_manifest::Identity;
-use healthpad_manifest::prose::listed;
+use healthpad_manifest::prose::some_of;
 use serde::{Deserialize, Serialize};
 
 /// Of the resources of one kind of trouble.
 const MOST_LINES: usize = 30;
 /// In a sentence.
-const MOST_NAMED: usize = 3;
+pub(super) const MOST_NAMED: usize = 3;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Brief {
@@ -57,19 +57,8 @@ pub(super) fn capped(mut lines: impl Iterator<Item = Line>) -> Vec<Line> {
     first
 }
 
-/// `a, b, c and 4 more`.
-pub(super) fn some_of(mut names: impl Iterator<Item = String>) -> String {
-    let first: Vec<_> = names.by_ref().take(MOST_NAMED).collect();
-    let more = Some(names.count()).filter(|more| *more > 0);
-    listed(
-        first
-            .into_iter()
-            .chain(more.map(|more| format!("{more} more"))),
-    )
-}
-
 /// Short, as in `Kafka events and Job migrate`.
 pub(super) fn named<'a>(subjects: impl IntoIterator<Item = &'a Identity>) -> String {
     let name = |it: &Identity| cell(format!("{} {}", it.kind, it.name).trim());
-    some_of(subjects.into_iter().map(name))
+    some_of(subjects.into_iter().map(name), MOST_NAMED)
 }

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use healthpad_check::Status;
+use healthpad_check::vocabulary::items;
 use healthpad_manifest::Identity;
 use serde_json::Value;
 
-use super::application::{Operation, State, health_of, identity, items, text};
+use super::application::{Operation, State, health_of, identity, text};
 use super::kubectl;
 
 pub struct Holder {

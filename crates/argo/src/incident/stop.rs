@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use healthpad_check::table::{Health, cell};
-use healthpad_manifest::prose::{counted, excerpt};
+use healthpad_manifest::prose::{code, counted, some_of};
 
-use super::brief::{capped, named, some_of};
+use super::brief::{MOST_NAMED, capped, named};
 use super::{Brief, Effect, Line, Task, Waves};
 
 impl Waves {
@@ -96,7 +96,7 @@ impl Waves {
             .map(|task| task.step)
             .collect();
         if !later.is_empty() {
-            let steps = some_of(later.iter().map(|step| step.name()));
+            let steps = some_of(later.iter().map(|step| step.name()), MOST_NAMED);
             remarks.push(format!("Not reached: {steps}."));
         }
         if self.reached(Effect::NotAwaited).next().is_some() {
@@ -113,11 +113,7 @@ impl Waves {
             remarks.push(format!("A sync does not apply {resources} here: owned by another, skipped, or a hook of no sync phase."));
         }
         if self.owners.len() > 1 {
-            let names = some_of(
-                self.owners
-                    .iter()
-                    .map(|name| format!("`{}`", excerpt(name))),
-            );
+            let names = some_of(self.owners.iter().map(code), MOST_NAMED);
             remarks.push(format!("The resources are taken as one application's, but belong to {names}, which sync apart."));
         }
         let children = self.tasks.iter().filter(|task| task.is_unchecked_child());

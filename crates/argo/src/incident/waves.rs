@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use healthpad_check::schema::{CRD_TYPE, defined_type};
 use healthpad_check::table::{Health, cell};
 use healthpad_check::{Outcome, Report, Status};
 use healthpad_manifest::Identity;
@@ -9,7 +10,6 @@ use healthpad_manifest::prose::excerpt;
 use serde_json::Value;
 
 use super::APPLICATION;
-use super::application::text;
 use crate::hook::{self, Phase};
 use crate::rollup;
 
@@ -123,7 +123,6 @@ impl Member {
             HELM_WEIGHT
         };
         let is_numbered = !written[key].is_null();
-        let spec = &resource["spec"];
         let tracking = hook::annotation(resource, rollup::TRACKING_ID);
         Member {
             item,
@@ -133,10 +132,7 @@ impl Member {
                 .then(|| excerpt(&written[key].to_string())),
             provides: match group_kind.as_str() {
                 "Namespace" => Some(Need::Namespace(subject.name.clone())),
-                "apiextensions.k8s.io/CustomResourceDefinition" => {
-                    let (group, kind) = (text(&spec["group"]), text(&spec["names"]["kind"]));
-                    Some(Need::Kind(format!("{group}/{kind}")))
-                }
+                CRD_TYPE => Some(Need::Kind(defined_type(resource))),
                 _ => None,
             },
             owner: tracking.and_then(|id| Some(id.split_once(':')?.0.into())),

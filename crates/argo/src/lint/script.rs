@@ -151,8 +151,8 @@ impl<'t> Script<'t> {
         self.lines.number(span.start)
     }
 
-    /// A remark on a statement that marks only its first line.
-    pub fn error_within(&self, statement: &Statement, message: impl Into<String>) -> Hit {
+    /// It marks only the statement's first line.
+    pub fn hit_on(&self, statement: &Statement, message: impl Into<String>) -> Hit {
         let text = &self.source[statement.span.clone()];
         let length = text.find(['\r', '\n']).unwrap_or(text.len());
         let start = statement.span.start;

@@ -7,7 +7,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use healthpad_check::{Candidate, Change, Files, Origin, Release, Route, ScriptError};
-use healthpad_lua::trace::Trace;
 use healthpad_manifest::prose::listed;
 use healthpad_manifest::{Diagnostic, Identity};
 use serde_json::Value;
@@ -15,7 +14,7 @@ use serde_json::Value;
 use crate::builtin::{BuiltIn, Reason};
 use crate::bundled::script_for;
 use crate::config::{Config, Embedded, Entry, Pattern, is_wildcard};
-use crate::{Assessment, HealthScript, Settings, deletion, releases};
+use crate::{Assessment, HealthScript, Settings, Traced, deletion, releases};
 
 /// Judges any number of resources, looking each kind up and compiling each script once.
 pub struct Lookup<'a> {
@@ -37,7 +36,7 @@ pub struct Assessed {
     pub assessment: Option<Assessment>,
     /// The script that ran, which knows its place in its file.
     pub script: Option<Embedded>,
-    pub trace: Option<Trace>,
+    pub trace: Option<Traced>,
     pub reason: Option<Reason>,
     pub fuel_burnt: u64,
 }

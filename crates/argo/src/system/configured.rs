@@ -12,7 +12,7 @@ use healthpad_check::{
     Change, Check, Cluster, Options, Origin, Outcome, Provenance, Release, Report, Route, Script,
     ScriptError, header,
 };
-use healthpad_manifest::{Diagnostic, Identity, Location, Path, Resource, TextFile};
+use healthpad_manifest::{Diagnostic, Identity, Location, NO_KIND, Path, Resource, TextFile};
 use serde_json::Value;
 
 use super::bare::runs_for;
@@ -274,8 +274,7 @@ fn kind_of(key: &str) -> Identity {
 fn unchecked(route: &Route, subject: Resource) -> Report {
     let (identity, key) = (subject.identity(), &route.key);
     if identity.kind.is_empty() {
-        let message = "This has no `kind` and `apiVersion` by which Argo CD could find its check.";
-        return Report::refused(Diagnostic::new(message).at(first_line(subject)));
+        return Report::refused(Diagnostic::new(NO_KIND).at(first_line(subject)));
     }
     let meaning = match route.catalog {
         _ if key == incident::APPLICATION => {

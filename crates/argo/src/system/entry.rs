@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use healthpad_check::probe::Probe;
 use healthpad_check::{Origin, Release, Route};
-use healthpad_manifest::Diagnostic;
+use healthpad_manifest::{Diagnostic, NO_KIND};
 use serde_json::Value;
 
 use super::place::Places;
@@ -28,7 +28,7 @@ pub fn key_of(route: &Route) -> Result<&str, Diagnostic> {
             .first()
             .map(|miss| format!("{} {}", miss.cause.with_file_name(), miss.fix)),
         ..Diagnostic::new(match route.key.as_str() {
-            "" => "This has no `kind` by which to find its check in the configuration.".into(),
+            "" => NO_KIND.into(),
             key => format!("The configuration has no check for `{key}`."),
         })
     };

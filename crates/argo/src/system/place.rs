@@ -7,6 +7,7 @@ use healthpad_check::{Coverage, ScriptError};
 use healthpad_manifest::{Span, line_spans};
 
 use crate::config::Embedded;
+use crate::lint::renumbered;
 
 pub struct Places {
     pub script: Embedded,
@@ -34,23 +35,11 @@ impl Places {
 
     /// The lines that our own words name. `<string>:2:` is Argo CD's, and stays.
     pub fn reword(&self, message: &mut String, hint: &mut Option<String>) {
-        const IN_SYNTAX_ERROR: &str = " on line ";
-        if message.contains(IN_SYNTAX_ERROR) && self.script.compile().is_err() {
-            *message = self.renumbered(message, IN_SYNTAX_ERROR);
+        let in_file = |text: &str| renumbered(text, |line| self.line(line));
+        if message.contains(" on line ") && self.script.compile().is_err() {
+            *message = in_file(message);
         }
-        *hint = hint.take().map(|hint| self.renumbered(&hint, ": line "));
-    }
-
-    fn renumbered(&self, text: &str, before: &str) -> String {
-        let renumber = |(index, part): (usize, &str)| {
-            let rest = part.trim_start_matches(|c: char| c.is_ascii_digit());
-            match part[..part.len() - rest.len()].parse() {
-                Ok(line) if index > 0 => format!("{}{rest}", self.line(line)),
-                _ => part.into(),
-            }
-        };
-        let parts: Vec<_> = text.split(before).enumerate().map(renumber).collect();
-        parts.join(before)
+        *hint = hint.as_deref().map(in_file);
     }
 
     pub fn error(&self, error: &mut ScriptError) {

@@ -6,6 +6,7 @@ use healthpad_lua::trace::Followed;
 use serde_json::Value;
 
 use super::uses;
+use crate::explain::cause;
 use crate::{Assessment, HealthScript, Settings, deletion};
 
 /// Following a run burns no fuel, but takes time.
@@ -25,7 +26,7 @@ pub fn of(check: &HealthScript, resource: &Value, settings: Settings) -> Probe {
     let size = script.tree().body.last().map_or(0, |last| last.span.end) as u64;
     script.follow(&input, |run, followed: &Followed| {
         let (line, failure) = match &run.result {
-            Ok(returned) => (followed.line_of("status", returned), None),
+            Ok(returned) => (cause::place(followed, returned).map(|it| it.line), None),
             Err(error) => (None, followed.failure(error)),
         };
         let has_ended = run.result.is_ok() && followed.replay.exit.is_some();

@@ -144,8 +144,8 @@ fn run(
 ) -> Tested {
     let assessment = match traced {
         Some(traced) => {
-            let (assessment, trace) = script.run_traced(resource, settings);
-            traced.push((assessment.clone(), trace));
+            let (assessment, run) = script.run_traced(resource, settings);
+            traced.push((assessment.clone(), run.trace));
             assessment
         }
         None => script.run(resource, settings),

@@ -159,8 +159,7 @@ impl<'r, 't> Reader<'r, 't> {
                 kind => matches!(kind, ExprKind::Unary(UnaryOp::Not, _)),
             });
         if is_tested || matches!(at.expr.kind, ExprKind::Binary(op, ..) if op.is_comparison()) {
-            let holds = !matches!(evaluation.value, Seen::Nil | Seen::Boolean(false));
-            self.notes.way(site, Way::of(holds));
+            self.notes.way(site, Way::of(evaluation.value.is_truthy()));
         }
         let Some((path, made)) = origin else {
             return;

@@ -5,10 +5,10 @@
 
 mod builtin;
 mod config;
+mod dead_settings;
 mod export;
 mod health;
 mod lint;
 mod releases;
-
-mod dead_settings;
+mod sentences;
 mod suites;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use healthpad_manifest::Identity;
-use healthpad_manifest::prose::listed;
+use healthpad_manifest::prose::some_of;
 
 use super::{Comparison, Side};
 use crate::Input;
@@ -63,16 +63,8 @@ pub fn groups<'a>(sides: [Side; 2], inputs: &'a [Input], to: &mut Comparison) ->
     let untried: Vec<_> = untried.map(|name| format!("`{name}`")).collect();
     to.untried = untried.len();
     to.unmatched.extend((!untried.is_empty()).then(|| {
-        let names = some_of(untried);
+        let names = some_of(untried, MOST_NAMED);
         format!("Changed, but not compared for want of a resource: {names}.")
     }));
     groups
-}
-
-/// The first few, and how many more.
-pub fn some_of(mut names: Vec<String>) -> String {
-    let more = names.len().saturating_sub(MOST_NAMED);
-    names.truncate(MOST_NAMED);
-    names.extend((more > 0).then(|| format!("{more} more")));
-    listed(names)
 }

@@ -5,7 +5,7 @@ mod entries;
 mod pair;
 
 use healthpad_manifest::Identity;
-use healthpad_manifest::prose::counted;
+use healthpad_manifest::prose::{counted, some_of};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -127,7 +127,7 @@ impl Comparison {
                 true => format!("old line {}", place.line),
                 false => format!("line {}", place.line),
             };
-            (!places.is_empty()).then(|| entries::some_of(places.iter().map(name).collect()))
+            (!places.is_empty()).then(|| some_of(places.iter().map(name), entries::MOST_NAMED))
         };
         let gaps = [
             failed,
@@ -149,21 +149,10 @@ const ROUGH: &str = "A check goes by built-in rules, or by a number that it work
 
 pub fn compare(before: Side, after: Side, inputs: &[Input], now: i64) -> Comparison {
     let agree = |_: &Value, ends: [&Conclusion; 2]| agree([before.system, after.system], ends);
-    compare_by(before, after, inputs, now, &agree)
-}
-
-/// With the caller's own idea of which two answers for a resource are the same.
-pub fn compare_by(
-    before: Side,
-    after: Side,
-    inputs: &[Input],
-    now: i64,
-    agree: &dyn Fn(&Value, [&Conclusion; 2]) -> bool,
-) -> Comparison {
     let pair = Pair {
         sides: [before, after],
         now,
-        agree,
+        agree: &agree,
         progress: &|_, _| (),
     };
     pair.compare(inputs)

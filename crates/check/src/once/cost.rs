@@ -6,10 +6,10 @@ use serde_json::Value;
 use crate::notes::{Shape, Test};
 use crate::search::changes::{self, Change};
 use crate::search::fields::Fields;
-use crate::search::values::{number, placeholder};
+use crate::search::values::placeholder;
 use crate::vocabulary::{
     Meaning, OBSERVED_GENERATION, condition_type, is_of_condition, is_pause, is_trouble, is_within,
-    last_key, meaning, parent, words,
+    last_key, meaning, number, parent, words,
 };
 
 const NATURAL: u32 = 10;

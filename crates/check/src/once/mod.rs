@@ -10,16 +10,15 @@ use serde_json::{Value, json};
 
 use crate::budget::{Budget, FULL_RUN, weight};
 use crate::notes::{Shape, Test};
-use crate::phrases::SAME_AS;
+use crate::phrases::{SAME_AS, code};
 use crate::probe::Stance;
 use crate::search::changes::{self, Change};
 use crate::search::edit::Edit;
 use crate::search::fields::pattern;
-use crate::search::values::number;
 use crate::search::walk::Walk;
-use crate::search::wording::{Clause, anything_but, code, joined};
+use crate::search::wording::{Clause, anything_but, joined};
 use crate::search::{Search, State, add_all};
-use crate::vocabulary::{OBSERVED_GENERATION, condition_type, last_key, parent, path_of};
+use crate::vocabulary::{OBSERVED_GENERATION, condition_type, last_key, number, parent, path_of};
 use crate::{Check, Input, Status};
 use cost::Costs;
 

@@ -144,7 +144,11 @@ impl Review {
             _ => None,
         };
         let never = state.map(|state| {
-            let (word, healthy, waiter) = (&last.word, self.healthy(), self.waiter());
+            let (word, healthy, waiter) = (
+                &last.word,
+                self.system.word_for(Status::Healthy),
+                self.waiter(),
+            );
             let message = format!(
                 "Never {healthy}, and still {word} at the end{state}. {waiter} would keep waiting."
             );
@@ -158,7 +162,7 @@ impl Review {
         let Some(missed) = std::mem::take(&mut self.rollout).missed else {
             return;
         };
-        let (healthy, waiter) = (self.healthy(), self.waiter());
+        let (healthy, waiter) = (self.system.word_for(Status::Healthy), self.waiter());
         let end = match missed.status {
             Status::Degraded => "would have failed",
             _ => "would never have gone on",
@@ -277,15 +281,6 @@ impl Review {
             rollout.missed = Some(now.clone());
         }
         rollout.last = Some(now);
-    }
-
-    fn healthy(&self) -> &'static str {
-        let own = self
-            .system
-            .statuses
-            .iter()
-            .find(|it| it.1 == Status::Healthy);
-        own.map_or("Healthy", |(word, _)| word)
     }
 
     fn waiter(&self) -> &'static str {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::Stage;
 use crate::vocabulary::{
     Meaning, OBSERVED_GENERATION, PHASE_FIELDS, SUMMARY_CONDITIONS, condition_type, items, meaning,
-    path_of,
+    number, path_of,
 };
 
 /// Work that ends, unlike `Serving` or `Archiving`.
@@ -51,7 +51,6 @@ pub(super) fn staleness(object: &Value) -> Option<String> {
 
 /// The one that the status is of, and the latest.
 pub(super) fn generations(object: &Value) -> Option<(i64, i64)> {
-    let number = |value: &Value| value.as_i64().or_else(|| value.as_str()?.parse().ok());
     let of_summary = || {
         let summary = Signs::of(object).summary.into_iter();
         summary

@@ -8,11 +8,10 @@ use serde_json::Value;
 use super::State;
 use super::edit::{Action, Edit};
 use super::fields::Fields;
-use super::values::number;
 use crate::Input;
 use crate::notes::{Shape, Test};
 use crate::vocabulary::{
-    OBSERVED_GENERATION, condition_type, is_conditions, is_within, items, last_key, parent,
+    OBSERVED_GENERATION, condition_type, is_conditions, is_within, items, last_key, number, parent,
 };
 
 /// Of two states that show the same, the one with the lesser of these is the better example.

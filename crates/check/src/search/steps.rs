@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 
 use super::edit::Edit;
 use super::fields::{Fields, MADE_UP_KEYS, pattern};
-use super::values::{around, number};
+use super::values::around;
 use super::{Search, State};
 use crate::notes::{Shape, Test};
-use crate::vocabulary::{is_generation, items, last_key, parent};
+use crate::vocabulary::{is_generation, items, last_key, number, parent};
 
 /// Of the fields that differ only in their list indexes, so many are changed.
 pub const MOST_ITEMS: usize = 12;

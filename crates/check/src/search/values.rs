@@ -6,13 +6,13 @@ use serde_json::{Value, json};
 use super::fields::{Fields, pattern};
 use crate::notes::{Shape, Test};
 use crate::vocabulary::{
-    OBSERVED_GENERATION, is_conditions, is_generation, is_of_condition, last_key, parent, words,
+    CONDITION_STATUSES, OBSERVED_GENERATION, is_conditions, is_generation, is_of_condition,
+    last_key, number, parent, words,
 };
 
-const CONDITION_STATUSES: [&str; 3] = ["True", "False", "Unknown"];
 /// Far from any clock, so that a case made with one keeps its verdict.
 const PAST: &str = "2020-01-01T00:00:00Z";
-pub const FUTURE: &str = "2100-01-01T00:00:00Z";
+const FUTURE: &str = "2100-01-01T00:00:00Z";
 const LONGEST_TEXT: usize = 300;
 
 impl Fields<'_> {
@@ -127,11 +127,6 @@ impl Fields<'_> {
             }
         }
     }
-}
-
-/// A whole number, also one in a text.
-pub fn number(value: &Value) -> Option<i64> {
-    value.as_i64().or_else(|| value.as_str()?.parse().ok())
 }
 
 pub fn around(number: i64) -> Vec<i64> {

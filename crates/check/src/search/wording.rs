@@ -5,8 +5,7 @@ use healthpad_manifest::{Path, Step};
 use serde_json::Value;
 
 use super::changes::{self, Change};
-use crate::phrases::{self, none_of, set_but, the_condition, word};
-pub use crate::phrases::{code, value_code};
+use crate::phrases::{self, code, none_of, set_but, the_condition, value_code, word};
 use crate::vocabulary::{condition_type, items, last_key, parent, words};
 
 /// So many of the values that a field must not have are named.

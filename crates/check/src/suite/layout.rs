@@ -1,6 +1,6 @@
 //! Splices changes into a suite's text. Each method gives up on a layout that it does not know.
 
-use healthpad_manifest::{Document, Path, Span, Step, to_inline_yaml};
+use healthpad_manifest::{Document, Path, Span, Step, to_inline_yaml, to_quoted_yaml};
 use serde_json::{Map, Value, json};
 
 type Splice = (Span, String);
@@ -106,11 +106,7 @@ impl<'a> Layout<'a> {
                 let key = self.document.key_span(path)?;
                 return self.fill(path, new, self.column(key.start));
             }
-            // What is written for the inside of brackets is always in quotes.
-            _ if (in_braces && !is_word(new)) || written.starts_with('"') => {
-                let list = to_inline_yaml(&json!([new]));
-                list[1..list.len() - 1].to_owned()
-            }
+            _ if (in_braces && !is_word(new)) || written.starts_with('"') => to_quoted_yaml(new),
             _ if written.is_empty() => format!(" {}", to_inline_yaml(new)),
             _ => to_inline_yaml(new),
         };

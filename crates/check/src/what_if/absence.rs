@@ -3,8 +3,9 @@
 use healthpad_manifest::{Path, Step};
 use serde_json::{Value, json};
 
-use super::change::{Action, Change, Likelihood, Topic, code};
+use super::change::{Action, Change, Likelihood, Topic};
 use super::variants::Origin;
+use crate::phrases::code;
 use crate::vocabulary::{
     OBSERVED_GENERATION, condition_type, is_counter, is_set_by_api_server, is_within, items,
     last_key, parent, path_of,

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 pub use crate::search::edit::Action;
 use crate::search::edit::Edit;
-pub use crate::search::wording::{code, value_code};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Change {

@@ -2,9 +2,10 @@
 
 use healthpad_manifest::Path;
 
-use super::change::{Action, Change, Topic, code, describe};
+use super::change::{Action, Change, Topic, describe};
 use super::generation::{generation, latest_observed};
 use super::{Kind, Variant};
+use crate::phrases::code;
 use crate::probe::{Probe, Stance};
 use crate::search::fields::pattern;
 use crate::vocabulary::{OBSERVED_GENERATION, is_set_by_api_server, is_within, last_key};

@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
-use super::change::{Change, Topic, code};
+use super::change::{Change, Topic};
 use super::inspect::Flaw;
 use super::{Kind, Variant};
+use crate::phrases::code;
 use crate::probe::{Probe, Stance};
 use crate::search::edit::Edit;
 use crate::vocabulary::{Meaning, is_within, last_key, meaning};

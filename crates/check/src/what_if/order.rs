@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::change::{Action, Change, Likelihood, Topic, code};
+use super::change::{Action, Change, Likelihood, Topic};
 use super::variants::Origin;
+use crate::phrases::code;
 use crate::probe::Read;
 use crate::search::steps::MOST_ITEMS;
 use crate::vocabulary::{condition_type, is_within, last_key};

@@ -4,11 +4,12 @@ use healthpad_manifest::{Path, Step};
 use serde_json::{Value, json};
 
 use super::absence::is_status_counter;
-use super::change::{Action, Change, Likelihood, Topic, code, value_code};
+use super::change::{Action, Change, Likelihood, Topic};
 use super::variants::Origin;
-use crate::vocabulary::{condition_type, is_set_by_api_server, is_within, items, last_key, parent};
-
-const CONDITION_STATUSES: [&str; 3] = ["True", "False", "Unknown"];
+use crate::phrases::{code, value_code};
+use crate::vocabulary::{
+    CONDITION_STATUSES, condition_type, is_set_by_api_server, is_within, items, last_key, parent,
+};
 
 pub fn changes(origin: &Origin) -> Vec<Change> {
     let mut changes = Vec::new();

@@ -65,7 +65,7 @@ fn the_sentence_names_the_line_and_the_facts_that_decided() {
         ),
         (
             "for _, c in ipairs(obj.status.conditions) do\n if c.type == 'Cool' then return { status = 'Healthy' } end end\nreturn { status = 'Progressing' }",
-            "Progressing at line 3, because no item of `status.conditions` passes `c.type == 'Cool'`.",
+            "Progressing at line 3, because `status.conditions` has no Cool condition.",
         ),
         (
             "for _, fault in ipairs(obj.status.faults) do return { status = 'Degraded' } end\nreturn { status = 'Healthy' }",

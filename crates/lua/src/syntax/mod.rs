@@ -16,6 +16,7 @@ mod registers;
 mod scope;
 mod token;
 mod tree;
+mod variable;
 mod walk;
 
 use healthpad_manifest::Span;
@@ -23,6 +24,7 @@ use healthpad_manifest::Span;
 pub use lexer::KEYWORDS;
 pub(crate) use registers::ITEMS_PER_BATCH;
 pub use tree::*;
+pub use variable::Variable;
 pub use walk::{Node, walk};
 
 /// The longest script, in bytes.

@@ -191,6 +191,12 @@ impl Expr {
         matches!(self.kind, Varargs | Call { .. } | MethodCall { .. })
     }
 
+    /// Whether this calls `pcall` or `xpcall`.
+    pub fn is_protected_call(&self) -> bool {
+        matches!(&self.kind, ExprKind::Call { function, .. }
+            if matches!(&function.kind, ExprKind::Global(name) if name == "pcall" || name == "xpcall"))
+    }
+
     /// The operands of a chain of `..`, which is one operation.
     pub fn concatenated(&self) -> Vec<&Expr> {
         let (mut operands, mut rest) = (Vec::new(), self);

@@ -3,9 +3,9 @@
 use healthpad_manifest::{Span, Step};
 
 use super::outline::loop_subject;
-use super::replay::{Id, Replay, Variable, literal, parts};
+use super::replay::{Id, Replay, literal, parts};
 use super::{Fact, Failure, Operand, Operation, Origin, Seen};
-use crate::syntax::{BinaryOp, Expr, ExprKind, Node, StatementKind, UnaryOp, walk};
+use crate::syntax::{BinaryOp, Expr, ExprKind, Node, StatementKind, UnaryOp, Variable, walk};
 use crate::{Error, ErrorKind};
 
 pub fn at(replay: &Replay, error: &Error) -> Option<Failure> {

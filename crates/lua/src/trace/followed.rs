@@ -1,10 +1,12 @@
-//! A run's links as they are, for a search, which needs few of a trace's answers and needs them quickly.
+//! A run's links as they are, and the answers that can be had from them one by one.
+
+use healthpad_manifest::Step;
 
 use super::outline::Outline;
 use super::resource::Resource;
-use super::{Failure, Log, Read, Replay, Seen, cause, failure, summary};
+use super::{Failure, Id, Log, Read, Replay, Seen, Trace, failure, summary};
 use crate::syntax::Tree;
-use crate::{Error, Returned};
+use crate::{Error, Returned, Run};
 
 pub struct Followed<'t> {
     pub replay: Replay<'t>,
@@ -35,22 +37,44 @@ impl Followed<'_> {
         })
     }
 
+    pub fn trace(&self, run: &Run) -> Trace {
+        Trace {
+            failure: (run.result.as_ref().err()).and_then(|error| self.failure(error)),
+            cut: self.cut,
+            ..summary::summarise(&self.replay)
+        }
+    }
+
     pub fn reads(&self) -> Vec<Read> {
         summary::reads(&self.replay)
     }
 
     pub fn failure(&self, error: &Error) -> Option<Failure> {
-        failure::at(&self.replay, error).filter(|_| !self.cut)
+        (!self.cut).then(|| failure::at(&self.replay, error))?
     }
 
-    /// The line that chose a field of the returned table, or else that of the `return`.
-    pub fn line_of(&self, field: &str, returned: &Returned) -> Option<u32> {
-        let fields = cause::of_fields(&self.replay, &self.result, returned);
-        let own = fields
-            .iter()
-            .find(|(key, _)| key.eq_ignore_ascii_case(field));
-        let of_exit = || Some(self.replay.fact(self.replay.exit?).line);
-        let line = own.map(|(_, cause)| cause.chosen.line).or_else(of_exit);
-        line.filter(|_| !self.cut)
+    /// What gave a field of the returned table its value. Of keys that differ only in letter case,
+    /// the last in sorted order counts, as in Go.
+    pub fn field(&self, name: &str, returned: &Returned) -> Option<Id> {
+        let (Seen::Table(table), Returned::Table(json), false) = (&self.result, returned, self.cut)
+        else {
+            return None;
+        };
+        let stored = self.replay.stored.get(table)?.iter();
+        let named = stored.filter_map(|(key, &id)| match key {
+            Step::Key(key) if key.eq_ignore_ascii_case(name) => Some((key, id)),
+            _ => None,
+        });
+        // The library may have stored something else there since.
+        let is_kept = |&(key, id): &(&String, Id)| match json[key].as_str() {
+            Some(text) => self.replay.evaluations[id].value == Seen::string(text.as_bytes()),
+            None => !matches!(self.replay.evaluations[id].value, Seen::String(_)),
+        };
+        Some(named.filter(is_kept).max()?.1)
+    }
+
+    /// The value of the `return` that ended the script.
+    pub fn exit(&self) -> Option<Id> {
+        self.replay.exit.filter(|_| !self.cut)
     }
 }

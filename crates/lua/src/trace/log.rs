@@ -63,7 +63,7 @@ impl Seen {
         Seen::String(String::from_utf8_lossy(&bytes[..bytes.len().min(KEPT_BYTES)]).into())
     }
 
-    pub(crate) fn is_truthy(&self) -> bool {
+    pub fn is_truthy(&self) -> bool {
         !matches!(self, Seen::Nil | Seen::Boolean(false))
     }
 

@@ -2,9 +2,8 @@
 //!
 //! A traced run is an ordinary one whose code also holds probes, which write a `log` of the values
 //! that they see. `replay` reads that log beside the syntax tree and links each value to those it
-//! came from. `cause`, `failure` and `summary` answer questions about those links.
+//! came from. `followed`, `failure` and `summary` answer questions about those links.
 
-mod cause;
 mod failure;
 mod followed;
 mod log;
@@ -15,11 +14,11 @@ mod summary;
 
 use healthpad_manifest::{Path, Span};
 
-use crate::Run;
 use crate::syntax::Tree;
 pub use followed::Followed;
 pub use log::Seen;
 pub(crate) use log::{Event, Log, Probe};
+pub use outline::loop_subject;
 pub use replay::{Evaluation, Id, Replay};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,10 +29,6 @@ pub struct Trace {
     pub conditions: Vec<Condition>,
     /// The fields of `obj` that were asked for, in the order of their first use.
     pub reads: Vec<Read>,
-    /// How each named field of the returned table got its value.
-    pub returned: Vec<(String, Cause)>,
-    /// The `return` that ended the script.
-    pub exit: Option<Cause>,
     /// The operation that raised the error, if the run ended in one.
     pub failure: Option<Failure>,
     /// The two sides of each `==` or `~=` that met values of different types, neither of them nil.
@@ -95,24 +90,6 @@ pub struct Fact {
     pub field: Option<Path>,
 }
 
-/// Where a value was chosen, and on what grounds.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Cause {
-    pub chosen: Fact,
-    /// The weightiest first.
-    pub reasons: Vec<Reason>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Reason {
-    Is(Fact),
-    /// The test failed in every turn of a loop over the list.
-    NoItem {
-        list: Path,
-        test: Fact,
-    },
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Failure {
     pub operation: Operation,
@@ -167,30 +144,5 @@ impl Trace {
             &outline,
             resource::Resource::default(),
         ))
-    }
-
-    pub(crate) fn of(
-        log: Log,
-        source: &str,
-        tree: &Tree,
-        object: &serde_json::Value,
-        run: &Run,
-    ) -> Trace {
-        let outline = outline::Outline::new(source, tree);
-        let mut replay = replay::Replay::new(&outline, resource::Resource::new(object));
-        for event in log.events {
-            replay.step(event);
-        }
-        let mut trace = summary::summarise(&replay);
-        trace.cut = log.cut;
-        match &run.result {
-            _ if log.cut => {}
-            Ok(returned) => {
-                trace.returned = cause::of_fields(&replay, &log.result, returned);
-                trace.exit = cause::of_exit(&replay);
-            }
-            Err(error) => trace.failure = failure::at(&replay, error),
-        }
-        trace
     }
 }

@@ -11,7 +11,7 @@ use healthpad_manifest::{Path, Span, Step};
 use super::outline::{Outline, Placed, loop_subject};
 use super::resource::{Resource, step};
 use super::{Event, Fact, Probe, Seen};
-use crate::syntax::{BinaryOp, Expr, ExprKind, Field, LocalId, Node, Statement, StatementKind};
+use crate::syntax::{BinaryOp, Expr, ExprKind, Field, Node, Statement, StatementKind, Variable};
 
 /// A position in [`Replay::evaluations`], so a later one is greater.
 pub type Id = usize;
@@ -46,12 +46,8 @@ pub struct Replay<'t> {
     /// The call whose arguments are ready, and what the last function to end returned.
     calling: Option<&'t Expr>,
     returned: Option<Id>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Variable<'t> {
-    Local(LocalId),
-    Global(&'t str),
+    /// All the values of the last `return`, for those after the first.
+    last_return: &'t [Expr],
 }
 
 enum Binding {
@@ -59,16 +55,6 @@ enum Binding {
     /// A loop's variable, which holds a field that no expression read.
     Field(Rc<Path>),
     Unknown,
-}
-
-impl<'t> Variable<'t> {
-    pub fn of(expr: &'t Expr) -> Option<Self> {
-        match &expr.kind {
-            ExprKind::Local(local) => Some(Variable::Local(*local)),
-            ExprKind::Global(name) => Some(Variable::Global(name)),
-            _ => None,
-        }
-    }
 }
 
 impl<'t> Replay<'t> {
@@ -86,6 +72,7 @@ impl<'t> Replay<'t> {
             stand_ins: HashMap::new(),
             calling: None,
             returned: None,
+            last_return: &[],
         }
     }
 
@@ -126,6 +113,28 @@ impl<'t> Replay<'t> {
     /// The evaluation itself, then each that its value passed through before.
     pub fn lineage(&self, id: Id) -> impl Iterator<Item = Id> {
         std::iter::successors(Some(id), |&id| self.evaluations[id].source)
+    }
+
+    /// Where a value was chosen: the last place on its way that depended on something.
+    pub fn choice(&self, id: Id) -> Id {
+        let mut chosen = id;
+        for link in self.lineage(id) {
+            chosen = link;
+            if self.evaluations[link].guard.is_some() || self.selector(link).is_some() {
+                break;
+            }
+        }
+        chosen
+    }
+
+    /// What picked this value among others: the left of `and` or `or`, or a computed key.
+    pub fn selector(&self, id: Id) -> Option<Id> {
+        let evaluation = &self.evaluations[id];
+        match (&evaluation.at.expr.kind, &evaluation.operands[..]) {
+            (ExprKind::Binary(BinaryOp::And | BinaryOp::Or, ..), &[left, _]) => Some(left),
+            (ExprKind::Index { key, .. }, &[_, id]) if literal(key).is_none() => Some(id),
+            _ => None,
+        }
     }
 
     pub fn latest(&self, expr: &Expr) -> Option<Id> {
@@ -267,9 +276,12 @@ impl<'t> Replay<'t> {
             Node::Statement(Statement {
                 kind: StatementKind::Return(values),
                 ..
-            }) if at.is(values.first()) => {
-                self.returned = Some(id);
-                self.exit = at.function.is_none().then_some(id);
+            }) => {
+                self.last_return = values;
+                if at.is(values.first()) {
+                    self.returned = Some(id);
+                    self.exit = at.function.is_none().then_some(id);
+                }
             }
             _ => {}
         }
@@ -315,20 +327,16 @@ impl<'t> Replay<'t> {
     }
 
     fn assign(&mut self, statement: &'t Statement) {
-        let value = |this: &mut Self, values: &'t [Expr], position: usize| {
-            let spread = values.last().filter(|last| last.gives_many());
-            this.operand(values.get(position).or(spread)?)
-        };
         match &statement.kind {
             StatementKind::Local { names, values } => {
                 for (position, name) in names.iter().enumerate() {
-                    let value = value(self, values, position);
+                    let value = self.assigned(values, position);
                     self.bind(Variable::Local(*name), value);
                 }
             }
             StatementKind::Assign { targets, values } => {
                 for (position, target) in targets.iter().enumerate() {
-                    let value = value(self, values, position);
+                    let value = self.assigned(values, position);
                     if let Some(variable) = Variable::of(target) {
                         self.bind(variable, value);
                     } else if let ExprKind::Index { object, key } = &target.kind
@@ -340,6 +348,22 @@ impl<'t> Replay<'t> {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// What the variable at this position is given. A call in last place may give several.
+    fn assigned(&mut self, values: &'t [Expr], position: usize) -> Option<Id> {
+        if let Some(value) = values.get(position) {
+            return self.operand(value);
+        }
+        let call = values.last().filter(|last| last.gives_many())?;
+        let whole = self.operand(call)?;
+        let is_protected = call.is_protected_call();
+        let is_followed = is_protected || self.evaluations[whole].source.is_some();
+        let returned = position + 1 - values.len() - usize::from(is_protected);
+        match self.last_return.get(returned).filter(|_| is_followed) {
+            Some(value) => self.operand(value),
+            None => Some(whole),
         }
     }
 

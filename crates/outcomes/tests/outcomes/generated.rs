@@ -1,7 +1,7 @@
 //! Random scripts on random resources: the table and each translation say what the script does.
 
 use fastrand::Rng;
-use healthpad_argo::{HealthScript, Settings};
+use healthpad_argo::{HealthScript, Settings, Traced};
 use healthpad_check::{Options, Sources};
 use healthpad_manifest::{Resource, TextFile};
 use healthpad_outcomes::{Table, Target};
@@ -177,7 +177,7 @@ fn tables_and_translations_agree_with_their_scripts() {
         let lua = HealthScript::new(&script).unwrap();
         for _ in 0..RESOURCES {
             let resource = resource(rng);
-            let (assessment, trace) = lua.trace(&resource, Settings::new(true, 0));
+            let (assessment, Traced { trace, .. }) = lua.trace(&resource, Settings::new(true, 0));
             let status = assessment.result.unwrap().status;
             let row = &table.rows[table.row_of(&resource).unwrap()];
             assert_eq!(

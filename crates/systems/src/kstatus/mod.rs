@@ -74,9 +74,8 @@ pub fn assess_job_as_flux(job: &Value) -> Assessment {
 
 /// The rules would call any YAML without one Current, though no cluster holds such a thing.
 pub(crate) fn require_kind(object: Resource) -> Result<(), Diagnostic> {
-    let message = "This has no `kind`, by which kstatus picks its rules.";
     match object.identity().kind.is_empty() {
-        true => Err(Diagnostic::new(message)),
+        true => Err(Diagnostic::new(healthpad_manifest::NO_KIND)),
         false => Ok(()),
     }
 }

@@ -12,7 +12,7 @@ use super::{CUSTOMIZATIONS, Embedded, Form, MAX_ENTRIES, Setting, Style};
 use operator::HEALTH_CHECKS;
 
 pub(super) const COMPARE_OPTIONS: &str = "resource.compareoptions";
-pub(super) const NO_SETTINGS: &str = "This holds no Argo CD settings. They stand in argocd-cm, Helm \
+const NO_SETTINGS: &str = "This holds no Argo CD settings. They stand in argocd-cm, Helm \
      values, an Application, the operator's `ArgoCD` resource or a patch.";
 const CONFIG_MAP: &str = "argocd-cm";
 /// YAML in a string in a string in a string is as far as anyone goes.
@@ -26,6 +26,8 @@ pub(super) struct Found {
     /// Those that do not get there, by the keys that they would have.
     pub lost: Vec<(String, Setting, Flaw)>,
     pub faults: Vec<Diagnostic>,
+    /// How many of the faults say only that a file has no settings.
+    pub unrelated_files: usize,
     pub warnings: Vec<Diagnostic>,
     /// The first map that has keys of argocd-cm.
     pub home: Option<Home>,
@@ -78,9 +80,10 @@ pub(super) fn read(file: &Embedded, found: &mut Found) {
     found.settings[settings..].sort_by_key(|(_, setting)| setting.style != Style::Listed);
     if found.is_full() {
         let message = format!("The configuration is over the limit of {MAX_ENTRIES} keys.");
-        found.faults = vec![file.diagnostic(message)];
+        (found.faults, found.unrelated_files) = (vec![file.diagnostic(message)], 0);
     } else if found.form.is_none() && found.count() == count {
         found.faults.push(file.diagnostic(NO_SETTINGS));
+        found.unrelated_files += 1;
     }
     found.form = form.or(found.form);
 }

@@ -1,13 +1,13 @@
 //! Conditions, at the top of the status or for each of its parts.
 
-use healthpad_check::vocabulary::{Meaning, OBSERVED_GENERATION, SUMMARY_CONDITIONS};
+use healthpad_check::vocabulary::{Meaning, OBSERVED_GENERATION, SUMMARY_CONDITIONS, among};
 use serde_json::Value;
 
 use super::{Conventions, Trust};
 use crate::draft::field::{CONDITIONS, Field, Step};
 use crate::draft::rule::{Question, Rank, Test};
 use crate::draft::survey::{Kind, Known};
-use crate::draft::words::{among, ends_in, has, is_final_failure, opposite, sense, unprefixed};
+use crate::draft::words::{ends_in, has, is_final_failure, opposite, sense, unprefixed};
 
 /// They are Unknown until the controller has decided, so False is a refusal.
 const RULINGS: &str = "Accepted Admitted Approved ResolvedRefs Succeeded Valid";
@@ -219,8 +219,7 @@ impl Conventions<'_> {
                 .filter(|_| is_guessed),
         );
         let is_passing = |reason: &String| {
-            let tests = fields.iter().map(|field| Test::is(field, reason.as_str()));
-            let mut tests = tests;
+            let mut tests = fields.iter().map(|field| Test::is(field, reason.as_str()));
             tests.any(|test| self.waiting.iter().any(|&subject| test.holds(subject)))
         };
         failures.retain(|reason| !is_passing(reason));

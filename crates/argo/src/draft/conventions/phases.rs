@@ -1,13 +1,13 @@
 //! Fields that say in one word how things stand.
 
-use healthpad_check::vocabulary::{Meaning, PHASE_FIELDS};
+use healthpad_check::vocabulary::{Meaning, PHASE_FIELDS, among};
 use serde_json::Value;
 
 use super::{Conventions, Trust};
 use crate::draft::field::Field;
 use crate::draft::rule::{Question, Rank, Test};
 use crate::draft::survey::{Kind, Known};
-use crate::draft::words::{among, ends_in, has, is_phase, opposite, sense, spelt_like};
+use crate::draft::words::{ends_in, has, is_phase, opposite, sense, spelt_like};
 
 const USUAL_DONE: [&str; 10] = [
     "Ready",

@@ -23,6 +23,7 @@
 
 use std::collections::HashSet;
 
+use healthpad_check::vocabulary::CONDITION_STATUSES;
 use healthpad_lua::syntax::{Expr, ExprKind};
 use healthpad_manifest::Fix;
 
@@ -32,8 +33,6 @@ use crate::lint::hit::Hit;
 use crate::lint::script::{Script, is_condition};
 
 pub const RULE: Rule = Rule::warning("condition-status", check);
-
-const VALUES: [&str; 3] = ["True", "False", "Unknown"];
 
 fn check(script: &Script) -> Vec<Hit> {
     let tests =
@@ -50,7 +49,7 @@ fn check(script: &Script) -> Vec<Hit> {
                 ExprKind::Bool(_) => script.text(test.literal),
                 _ => string(test.literal)?,
             };
-            let meant = VALUES
+            let meant = CONDITION_STATUSES
                 .into_iter()
                 .find(|value| value.eq_ignore_ascii_case(written) && !spelled.contains(value))?;
             let message = format!(

@@ -18,7 +18,7 @@ use std::collections::HashSet;
 
 use healthpad_check::Status;
 use healthpad_lua::syntax::{Expr, ExprKind};
-use healthpad_manifest::{Fix, nearest};
+use healthpad_manifest::{Fix, nearest, slips};
 
 use super::Rule;
 use crate::analysis::expr::{comparison, evident_type, member, result_field, string};
@@ -130,8 +130,8 @@ fn judge(
         let message = format!("{start}, so Argo CD shows Unknown. Did you mean `\"{meant}\"`?");
         let fix = Fix::write(&value.span, script.respell(value, meant));
         // Two slips can make another word, such as `Regressing`.
-        let slips = strsim::osa_distance(&text.trim().to_lowercase(), &meant.to_lowercase());
-        let is_certain = slips <= 1 && text.trim().chars().all(char::is_alphabetic);
+        let is_certain =
+            slips(text.trim(), meant) <= 1 && text.trim().chars().all(char::is_alphabetic);
         return Some(Hit::at(&value.span, message).with(fix.safe_if(is_certain && is_unseen())));
     }
     let mut hit = plain();

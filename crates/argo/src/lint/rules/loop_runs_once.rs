@@ -45,7 +45,7 @@ fn check(script: &Script) -> Vec<Hit> {
                     .any(|statement| is_if(&Node::Statement(statement)))
             {
                 let message = "This loop looks only at the first item: every way through its body returns or breaks.";
-                hits.push(script.error_within(statement, message));
+                hits.push(script.hit_on(statement, message));
             }
         }
     }

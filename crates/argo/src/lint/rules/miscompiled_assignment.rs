@@ -41,7 +41,7 @@ fn check(script: &Script) -> Vec<Hit> {
         let all_values = values.first()?.span.start..values.last()?.span.end;
         let fix = Fix::wrap(&all_values, "unpack({ ", &format!(" }}, 1, {})", targets.len()), "Read all values first, with `unpack`");
         let is_indexed = targets.iter().any(|target| indexed_local(target).is_some_and(|id| targets.iter().any(|other| local(other) == Some(id))));
-        Some(script.error_within(statement, message).with((has_unpack && !is_indexed).then_some(fix)))
+        Some(script.hit_on(statement, message).with((has_unpack && !is_indexed).then_some(fix)))
     })
 }
 

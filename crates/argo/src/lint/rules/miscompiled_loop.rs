@@ -50,7 +50,7 @@ fn check(script: &Script) -> Vec<Hit> {
                 _ => continue,
             };
             let message = "Argo CD's Lua can hang or crash on a loop whose body starts with a jump or a constant condition. Remove it, or put another statement first. healthpad follows Lua, and may differ.";
-            hits.extend(first_jump(body).map(|_| script.error_within(&body[0], message)));
+            hits.extend(first_jump(body).map(|_| script.hit_on(&body[0], message)));
         }
     }
     hits

@@ -43,9 +43,7 @@ fn check(script: &Script) -> Vec<Hit> {
                 .is_none_or(|value| matches!(value.kind, ExprKind::Nil))
         });
     empty
-        .map(|(statement, _)| {
-            script.error_within(statement, format!("This returns nothing, {EFFECT}."))
-        })
+        .map(|(statement, _)| script.hit_on(statement, format!("This returns nothing, {EFFECT}.")))
         .chain(falls_off(script))
         .collect()
 }
@@ -71,7 +69,7 @@ fn falls_off(script: &Script) -> Option<Hit> {
             } else {
                 "this line"
             };
-            Some(script.error_within(
+            Some(script.hit_on(
                 statement,
                 format!("After {what} the script ends without a `return`, {EFFECT}."),
             ))

@@ -52,7 +52,7 @@ fn check(script: &Script) -> Vec<Hit> {
                 let message = format!(
                     "`{name}` can get here before `{name}.status` is set, and then Argo CD has no health to show. Give it a status to start with."
                 );
-                hits.push(script.error_within(statement, message));
+                hits.push(script.hit_on(statement, message));
             }
         }
     }

@@ -67,13 +67,13 @@ pub const ALL: &[Rule] = &[
 pub struct Rule {
     pub name: &'static str,
     pub severity: Severity,
-    pub check: HealthScript,
+    pub check: Check,
 }
 
-type HealthScript = fn(&Script) -> Vec<Hit>;
+type Check = fn(&Script) -> Vec<Hit>;
 
 impl Rule {
-    const fn error(name: &'static str, check: HealthScript) -> Rule {
+    const fn error(name: &'static str, check: Check) -> Rule {
         Rule {
             name,
             severity: Severity::Error,
@@ -81,7 +81,7 @@ impl Rule {
         }
     }
 
-    const fn warning(name: &'static str, check: HealthScript) -> Rule {
+    const fn warning(name: &'static str, check: Check) -> Rule {
         Rule {
             name,
             severity: Severity::Warning,

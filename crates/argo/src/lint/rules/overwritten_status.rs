@@ -73,7 +73,7 @@ fn check(script: &Script) -> Vec<Hit> {
                 let message = format!(
                     "{status} is never returned from here: the status is always replaced, at the latest on line {line}. Is a `return` missing?"
                 );
-                hits.push(script.error_within(statement, message));
+                hits.push(script.hit_on(statement, message));
             }
         }
     }

@@ -49,7 +49,7 @@ fn check(script: &Script) -> Vec<Hit> {
             literal_type(value)?;
             (*last_reads.get(&variable)? > statement.span.end).then(|| {
                 let message = format!("`{}` is reset on every turn, so after the loop it counts only the last item. Set it once, before the loop.", script.name(variable));
-                script.error_within(reset, message)
+                script.hit_on(reset, message)
             })
         });
         resets.collect()

@@ -53,7 +53,7 @@ fn check(script: &Script) -> Vec<Hit> {
                     "This never runs: no way leads past the statement on line {}.",
                     script.line(&pair[0].span)
                 );
-                hits.push(script.error_within(pair[1], message));
+                hits.push(script.hit_on(pair[1], message));
             }
         }
     }
