@@ -15,6 +15,8 @@ const MOST_EXCLUDED: usize = 4;
 pub struct Clause {
     /// The type of the condition that it is about.
     condition: Option<String>,
+    /// What has that condition, such as `status` or one of its listeners.
+    owner: Path,
     /// None for the condition itself.
     field: Option<String>,
     pub predicate: String,
@@ -24,6 +26,7 @@ impl Clause {
     pub fn on(path: &Path, predicate: String) -> Clause {
         Clause {
             condition: None,
+            owner: Path::default(),
             field: Some(code(path)),
             predicate,
         }
@@ -35,6 +38,7 @@ impl Clause {
         if let Some(name) = whole.and_then(condition_type) {
             return Clause {
                 condition: Some(name.into()),
+                owner: parent(&parent(&change.path)),
                 field: None,
                 predicate: match &change.after {
                     Some(condition) => format!("is {}", word(&condition["status"])),
@@ -63,13 +67,14 @@ impl Clause {
             Some(value) if is_item && change.before.is_none() => {
                 format!("holds {}", value_code(value))
             }
-            Some(Value::Object(_)) if change.before.is_none() => "is set".into(),
+            Some(Value::Object(_) | Value::Array(_)) if change.before.is_none() => "is set".into(),
             Some(Value::Object(_) | Value::Array(_)) => "is empty".into(),
             Some(value) if value == "" => "is empty".into(),
             Some(value) => format!("is {}", phrases::value(value)),
         };
         Clause {
             condition,
+            owner: parent(&parent(&holder)),
             field,
             predicate,
         }
@@ -78,8 +83,14 @@ impl Clause {
 
 /// The clauses as one, which can follow "when" or "once".
 pub fn joined(clauses: &[Clause]) -> String {
+    let needs_owner = |it: &Clause| {
+        let is_namesake =
+            |other: &Clause| other.condition == it.condition && other.owner != it.owner;
+        it.condition.is_some() && clauses.iter().any(is_namesake)
+    };
     let is_alike = |a: &Clause, b: &Clause| {
-        let are_conditions = a.field.is_none() && b.field.is_none();
+        let is_together = a.owner == b.owner || !needs_owner(a) && !needs_owner(b);
+        let are_conditions = a.field.is_none() && b.field.is_none() && is_together;
         let are_fields = a.condition.is_none() && b.condition.is_none();
         (are_conditions || are_fields)
             && a.predicate == b.predicate
@@ -88,16 +99,23 @@ pub fn joined(clauses: &[Clause]) -> String {
     let mut last_condition = None;
     listed(clauses.chunk_by(is_alike).map(|alike| {
         let first = &alike[0];
-        let is_same = first.condition == last_condition;
-        last_condition = first.condition.clone().filter(|_| alike.len() == 1);
-        let names = alike.iter().flat_map(|clause| &clause.condition);
-        let names = listed(names.map(|name| word(&name.as_str().into())));
+        let condition = (&first.condition, &first.owner);
+        let is_same = Some(condition) == last_condition;
+        last_condition = (alike.len() == 1).then_some(condition);
+        let mut names = Vec::new();
+        for name in alike.iter().flat_map(|clause| &clause.condition) {
+            let name = word(&name.as_str().into());
+            names.extend((!names.contains(&name)).then_some(name));
+        }
+        let names = the_condition(&listed(names));
+        let owner = needs_owner(first).then(|| format!(" in {}", code(&first.owner)));
+        let owner = owner.unwrap_or_default();
         let subject = match (&first.condition, &first.field) {
             (None, _) => listed(alike.iter().flat_map(|clause| clause.field.clone())),
-            (_, None) if alike.len() > 1 => the_condition(&names) + "s",
-            (_, None) => the_condition(&names),
+            (_, None) if alike.len() > 1 => format!("{names}s{owner}"),
+            (_, None) => names + &owner,
             (_, Some(field)) if is_same => format!("its {field}"),
-            (_, Some(field)) => format!("{}'s {field}", the_condition(&names)),
+            (_, Some(field)) => format!("{names}'s {field}{owner}"),
         };
         match alike.len() {
             1 => format!("{subject} {}", first.predicate),

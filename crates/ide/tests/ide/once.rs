@@ -72,6 +72,30 @@ fn raises_what_lags_and_leaves_what_is_asked_for() {
 }
 
 #[test]
+fn a_list_that_only_has_to_be_there_is_set() {
+    let script = r#"if obj.status.trays == nil then return { status = "Progressing" } end
+        for _, tray in ipairs(obj.status.trays) do end
+        return { status = "Healthy" }"#;
+    expect(script, "status: {}", "`status.trays` is set");
+}
+
+#[test]
+fn conditions_of_one_type_are_told_apart_by_what_has_them() {
+    let script = r#"for _, shelf in ipairs(obj.status.shelves) do
+          for _, c in ipairs(shelf.conditions) do
+            if c.type == "Hot" and c.status ~= "True" then return { status = "Progressing" } end
+          end
+        end
+        return { status = "Healthy" }"#;
+    let shelf = "{conditions: [{type: Hot, status: 'False'}]}";
+    expect(
+        script,
+        &format!("status: {{shelves: [{shelf}, {shelf}]}}"),
+        "the Hot condition in `status.shelves[1]` is True and the Hot condition in `status.shelves[2]` is True",
+    );
+}
+
+#[test]
 fn finds_values_in_tables_patterns_and_the_result() {
     let table = r#"local known = { Cold = "Progressing", Baked = "Healthy" }
         return { status = known[obj.status.phase] or "Unknown" }"#;
