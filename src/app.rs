@@ -8,21 +8,16 @@ use crate::address::{self, use_address_bar};
 use crate::catalogs::{self, use_catalogs};
 use crate::examples;
 use crate::judging::use_verdict;
-use crate::later::{Rest, later, later_as};
-use crate::panes::cases::CaseStrip;
+use crate::later::later;
 use crate::panes::config::bar::ConfigBar;
-use crate::panes::details::Details;
 use crate::panes::footer::Footer;
+use crate::panes::frame::Frame;
 use crate::panes::notices::Notices;
-use crate::panes::resource::ResourcePane;
-use crate::panes::script::ScriptPane;
 use crate::panes::systems::SystemOffer;
 use crate::panes::title_bar::TitleBar;
-use crate::panes::verdict::VerdictPane;
-use crate::panes::warnings::Warnings;
 use crate::pasting::Pasting;
 use crate::state::{Action, Notice, State};
-use crate::storage::{Opened, Saver, use_autosave};
+use crate::storage::{Opened, Saver, read_layout, use_autosave};
 use crate::store::{AppState, Store};
 
 #[component]
@@ -43,19 +38,7 @@ pub fn App() -> Html {
                 <Notices />
                 { later(|| html! { <ConfigBar /> }) }
                 { later(|| html! { <SystemOffer /> }) }
-                <div class="panes">
-                    <ScriptPane />
-                    <ResourcePane />
-                </div>
-                <div class="answers">
-                    <div class="results">
-                        <VerdictPane />
-                        <Rest />
-                        { later(|| html! { <Warnings /> }) }
-                    </div>
-                    { later_as("cases", || html! { <CaseStrip /> }) }
-                    { later_as("details-bar", || html! { <Details /> }) }
-                </div>
+                <Frame />
             </main>
             <Footer />
             <Pasting />
@@ -102,6 +85,7 @@ fn first_state(saver: &Saver) -> State {
     });
     State {
         fragment: address::fragment(),
+        layout: read_layout(),
         notice,
         ..state
     }

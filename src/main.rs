@@ -8,6 +8,7 @@ mod examples;
 mod icon;
 mod judging;
 mod later;
+mod layout;
 mod link_file;
 mod panes;
 mod pasting;

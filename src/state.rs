@@ -9,6 +9,7 @@ use yew::prelude::*;
 
 use crate::catalogs::{Catalogs, release_of};
 use crate::examples::EXAMPLES;
+use crate::layout::{Area, Layout};
 
 pub type StateHandle = UseReducerHandle<State>;
 
@@ -33,16 +34,22 @@ pub struct State {
     pub opened: u32,
     /// Counts changes of text made outside the editors, which must then catch up.
     pub replaced: u32,
+    /// Counts the times that a whole text, or another resource, has come on show.
+    pub arrivals: u32,
     /// When the workspace last changed or was refreshed, in Unix seconds. Every job sees this one time.
     pub real_time: i64,
     /// Counts the times that the same workspace was to be judged again.
     pub refreshed: u32,
     /// The newest answer. It stays on show while the next one is worked out.
     pub answer: Option<Rc<Answer>>,
+    /// Counts the answers that have come on show.
+    pub answers: u32,
     /// Whether the next answer is taking long enough to say so.
     pub slow: bool,
     /// The name of the open details tab.
     pub tab: Option<&'static str>,
+    pub layout: Layout,
+    pub area: Area,
     pub notice: Option<Notice>,
     /// Why the user's work is not being saved. No notice takes its place.
     pub unsaved: Option<String>,
@@ -109,6 +116,10 @@ pub enum Action {
     SetClock(Option<i64>),
     SetFragment(Option<Rc<str>>),
     ShowTab(Option<&'static str>),
+    ShowArea(Area),
+    Arrange(Layout),
+    /// An editor has had a whole text pasted into it.
+    Arrived,
     ShowGuesses(Rc<Drafted>),
     /// Use the functions of `catalogs`.
     Catalogs(Box<dyn FnOnce(&mut Catalogs)>),
@@ -133,6 +144,20 @@ impl Action {
     pub fn add_case(name: impl Into<String>, resource: impl Into<String>) -> Action {
         let (name, resource) = (name.into(), resource.into());
         Action::change(move |workspace| workspace.add_case(&name, resource))
+    }
+
+    fn is_arrival(&self) -> bool {
+        use Action::*;
+        use Event::{Dropped, DroppedSeveral, Pasted};
+        matches!(
+            self,
+            Arrived
+                | Open { .. }
+                | Paste(Dropped { .. } | DroppedSeveral(_) | Pasted(_))
+                | ShowResource(..)
+                | ShowItem(_)
+                | ShowSystem(_)
+        )
     }
 }
 
@@ -240,6 +265,7 @@ impl State {
 
     pub fn apply(&mut self, action: Action) {
         let was_answered = self.current_report().is_some();
+        self.arrivals += u32::from(action.is_arrival());
         let is_key = self.act(action) == Effect::Typed && was_answered;
         self.rendered += u32::from(!is_key);
         // Another system's answer says nothing of the check on show.
@@ -359,10 +385,15 @@ impl State {
                 self.lacks_release &= fragment.is_none();
                 self.fragment = fragment;
             }
-            Action::ShowTab(tab) => self.tab = tab,
+            Action::ShowTab(tab) => {
+                self.tab = tab;
+                self.area = Area::Details;
+            }
+            Action::ShowArea(area) => self.area = area,
+            Action::Arrange(layout) => self.layout = layout,
             Action::ShowGuesses(draft) => self.draft = Some(draft),
             Action::Catalogs(change) => change(&mut self.catalogs),
-            Action::AnswerIsLate => {}
+            Action::Arrived | Action::AnswerIsLate => {}
             Action::RunIsSlow => self.slow = true,
             Action::RestLoaded(result) => self.rest = Some(result),
             Action::Answered(answer) => {
@@ -371,6 +402,7 @@ impl State {
                 if shown.is_none_or(|shown| shown.revision <= answer.revision) {
                     self.show_bundled_of(&answer);
                     self.answer = Some(Rc::new(answer));
+                    self.answers += 1;
                     self.slow = false;
                 }
             }

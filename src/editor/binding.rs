@@ -7,7 +7,7 @@ use web_sys::Element;
 pub type Ask = Closure<dyn Fn(String, String, String) -> js_sys::Promise>;
 
 /// `onEdit` in that class.
-pub type OnEdit = Closure<dyn Fn(String, Option<String>) -> bool>;
+pub type OnEdit = Closure<dyn Fn(String, Option<String>, bool) -> bool>;
 
 #[wasm_bindgen(raw_module = "glue/editor/editor")]
 extern "C" {
@@ -28,7 +28,19 @@ extern "C" {
     pub fn open(this: &CodeMirror, workspace: u32, file: &str, text: &str);
 
     #[wasm_bindgen(method, js_class = Editor)]
-    pub fn replace(this: &CodeMirror, text: &str, stand_in_at: Option<usize>);
+    pub fn replace(this: &CodeMirror, text: &str, stands_in: bool);
+
+    #[wasm_bindgen(method, js_class = Editor)]
+    pub fn wrap(this: &CodeMirror, wraps: bool);
+
+    #[wasm_bindgen(method, js_class = Editor, js_name = startFollowing)]
+    pub fn start_following(this: &CodeMirror);
+
+    #[wasm_bindgen(method, js_class = Editor, js_name = isFollowing)]
+    pub fn is_following(this: &CodeMirror) -> bool;
+
+    #[wasm_bindgen(method, js_class = Editor)]
+    pub fn follow(this: &CodeMirror, place: usize);
 
     #[wasm_bindgen(method, js_class = Editor)]
     pub fn text(this: &CodeMirror) -> String;

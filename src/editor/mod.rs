@@ -3,6 +3,7 @@
 mod assist;
 mod binding;
 mod changes;
+mod deciding;
 mod marks;
 mod positions;
 mod registry;
@@ -16,10 +17,12 @@ use wasm_bindgen::closure::Closure;
 use yew::prelude::*;
 
 use self::binding::{Ask, CodeMirror, OnEdit};
+pub use self::deciding::deciding_fields;
 pub use self::marks::{Look, Mark, use_marks};
 use self::positions::Positions;
-pub use self::registry::{edit, reveal};
+pub use self::registry::{edit, reveal, scroll_to};
 use crate::judging;
+use crate::layout::Area;
 use crate::state::Action;
 use crate::store::{Store, use_app_state, use_store};
 
@@ -36,6 +39,9 @@ pub struct Props {
     /// Whether it holds the check on show, and so has writing help in any language.
     #[prop_or_default]
     pub is_check: bool,
+    /// The tab that it is under on a small screen.
+    #[prop_or(Area::Details)]
+    pub area: Area,
 }
 
 /// The editor leads and the state follows, except when `opened` or `replaced` counts up, or
@@ -48,6 +54,10 @@ pub fn Editor(props: &Props) -> Html {
     let latest = use_mut_ref(|| (String::new(), state.clone()));
     latest.replace((props.file.clone(), state.clone()));
 
+    let come_forward = {
+        let area = props.area;
+        store.on(move |()| Action::ShowArea(area))
+    };
     let view = use_memo((), |()| {
         let workspace = {
             let latest = latest.clone();
@@ -60,41 +70,65 @@ pub fn Editor(props: &Props) -> Html {
                 workspace
             }
         };
-        View::new(props, store.clone(), workspace, move |text, pasted| {
-            let (file, state) = latest.borrow().clone();
-            let replaced = state.replaced;
-            store.dispatch(Action::Paste(Event::Edited { file, text, pasted }));
-            // Before the editor draws the key, so that a worker can run meanwhile.
-            judging::ask_at_once(&state, &store);
-            state.replaced == replaced
-        })
+        View::new(
+            props,
+            store.clone(),
+            workspace,
+            move |text, pasted, is_new| {
+                let (file, state) = latest.borrow().clone();
+                let replaced = state.replaced;
+                store.dispatch(Action::Paste(Event::Edited { file, text, pasted }));
+                if is_new {
+                    store.dispatch(Action::Arrived);
+                }
+                // Before the editor draws the key, so that a worker can run meanwhile.
+                judging::ask_at_once(&state, &store);
+                state.replaced == replaced
+            },
+        )
     });
 
+    use_effect_with(state.layout.wraps, {
+        let editor = view.editor.clone();
+        move |wraps| editor.wrap(*wraps)
+    });
     use_effect_with((props.file.clone(), state.opened), {
         let (editor, state) = (view.editor.clone(), state.clone());
         move |(file, opened): &(String, u32)| {
             editor.open(*opened, file, &state.text(file));
-            registry::add(file, &editor);
+            registry::add(file, &editor, come_forward);
             move || registry::remove(&editor)
         }
     });
     let is_vacant = props.file == Workspace::SCRIPT && state.workspace.has_room_for_bundled();
     let bundled = is_vacant.then(|| state.text(&props.file).into_owned());
     use_effect_with((state.replaced, bundled), {
-        let (editor, file) = (view.editor.clone(), props.file.clone());
-        move |_| {
-            let text = state.text(&file);
-            // A bundled script is long, and opens on the line that decided.
-            let why = state
-                .report()
-                .and_then(|report| report.explanation.as_ref());
-            let decided = why.and_then(|why| why.decided.clone()).unwrap_or_default();
-            let at = is_vacant.then(|| Positions::of(&text).at(decided.start.min(text.len())));
-            editor.replace(&text, at)
-        }
+        let (editor, file, state) = (view.editor.clone(), props.file.clone(), state.clone());
+        move |_| editor.replace(&state.text(&file), is_vacant)
     });
+    use_following(&view.editor, &props.file);
 
     Html::VRef(view.parent.clone().into())
+}
+
+/// After a paste, or on opening a case, keeps what decided in view until the user types or scrolls.
+#[hook]
+fn use_following(editor: &Rc<CodeMirror>, file: &str) {
+    let state = use_app_state();
+    use_effect_with(state.arrivals, {
+        let editor = editor.clone();
+        move |_| editor.start_following()
+    });
+    let (editor, file) = (editor.clone(), file.to_owned());
+    let answered = state.current_report().map(|_| state.answers);
+    use_effect_with((answered, state.arrivals), move |_| {
+        if editor.is_following()
+            && let Some(place) = deciding::place_in(&file, &state)
+        {
+            let text = state.text(&file);
+            editor.follow(Positions::of(&text).at(place.start.min(text.len())));
+        }
+    });
 }
 
 /// Refuses a text that no check could use, and that would only stall the editor.
@@ -121,7 +155,7 @@ impl View {
         props: &Props,
         store: Store,
         workspace: impl Fn() -> Workspace + 'static,
-        on_edit: impl Fn(String, Option<String>) -> bool + 'static,
+        on_edit: impl Fn(String, Option<String>, bool) -> bool + 'static,
     ) -> View {
         let parent = document()
             .create_element("div")

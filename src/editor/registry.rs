@@ -5,14 +5,23 @@ use std::rc::Rc;
 
 use healthpad_ide::Edit;
 use healthpad_ide::Span;
+use yew::Callback;
 
 use super::binding::CodeMirror;
 use super::changes::changes;
 use super::positions::Positions;
 
 thread_local! {
-    static EDITORS: RefCell<Vec<(String, Rc<CodeMirror>)>> = RefCell::default();
+    static EDITORS: RefCell<Vec<Open>> = RefCell::default();
     static LAYERS: RefCell<Vec<Layer>> = RefCell::default();
+}
+
+#[derive(Clone)]
+struct Open {
+    file: String,
+    editor: Rc<CodeMirror>,
+    /// Shows the editor on a screen that has room for one pane only.
+    come_forward: Callback<()>,
 }
 
 struct Layer {
@@ -24,9 +33,17 @@ struct Layer {
 
 /// Selects bytes of a file and scrolls to them, if an editor shows that file.
 pub fn reveal(file: &str, span: &Span) {
+    if let Some(open) = open_on(file) {
+        open.come_forward.emit(());
+        let positions = Positions::of(&open.editor.text());
+        (open.editor).reveal(positions.at(span.start), positions.at(span.end));
+    }
+}
+
+/// Scrolls to a byte of a file, and leaves the focus and the pane on show as they are.
+pub fn scroll_to(file: &str, offset: usize) {
     if let Some(editor) = editor_of(file) {
-        let positions = Positions::of(&editor.text());
-        editor.reveal(positions.at(span.start), positions.at(span.end));
+        editor.follow(Positions::of(&editor.text()).at(offset));
     }
 }
 
@@ -50,8 +67,13 @@ pub fn set_layer(file: &str, name: &'static str, marks: Option<String>) {
 }
 
 /// Notes that the editor has just opened the file, and draws that file's marks.
-pub fn add(file: &str, editor: &Rc<CodeMirror>) {
-    EDITORS.with_borrow_mut(|editors| editors.push((file.to_owned(), editor.clone())));
+pub fn add(file: &str, editor: &Rc<CodeMirror>, come_forward: Callback<()>) {
+    let open = Open {
+        file: file.to_owned(),
+        editor: editor.clone(),
+        come_forward,
+    };
+    EDITORS.with_borrow_mut(|editors| editors.push(open));
     LAYERS.with_borrow(|layers| {
         for layer in layers.iter().filter(|layer| layer.file == file) {
             editor.mark(layer.name, &layer.marks);
@@ -60,12 +82,13 @@ pub fn add(file: &str, editor: &Rc<CodeMirror>) {
 }
 
 pub fn remove(editor: &Rc<CodeMirror>) {
-    EDITORS.with_borrow_mut(|editors| editors.retain(|(_, other)| !Rc::ptr_eq(other, editor)));
+    EDITORS.with_borrow_mut(|editors| editors.retain(|open| !Rc::ptr_eq(&open.editor, editor)));
 }
 
 fn editor_of(file: &str) -> Option<Rc<CodeMirror>> {
-    EDITORS.with_borrow(|editors| {
-        let (_, editor) = editors.iter().find(|(shown, _)| shown == file)?;
-        Some(editor.clone())
-    })
+    open_on(file).map(|open| open.editor)
+}
+
+fn open_on(file: &str) -> Option<Open> {
+    EDITORS.with_borrow(|editors| editors.iter().find(|open| open.file == file).cloned())
 }

@@ -32,7 +32,7 @@ pub fn CrdBar() -> Html {
             { icon::draw(icon::BOOK) }
             <p role="status">{ prose(&text) }</p>
             <button class="button small" aria-label="Remove the CRD" title="Remove the CRD" onclick={remove}>
-                { icon::draw(icon::CLOSE) }
+                { "Remove" }
             </button>
         </div>
     }

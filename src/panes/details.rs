@@ -1,10 +1,9 @@
-//! The row of tabs under the verdict, and the panel that one of them opens.
+//! The row of tabs under the panes, and the panel that one of them opens.
 
 use gloo::utils::document;
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::clock::Clock;
 use crate::state::Action;
 use crate::store::{use_app_state, use_store};
 
@@ -15,6 +14,7 @@ struct Panel(Element);
 #[component]
 pub fn Details() -> Html {
     let system = use_app_state().workspace.system();
+    let close = use_store().on(|_| Action::ShowTab(None));
     let panel = use_memo((), |()| {
         Panel(
             document()
@@ -26,22 +26,23 @@ pub fn Details() -> Html {
         <ContextProvider<Panel> context={(*panel).clone()}>
             <div class="details-bar">
                 <div class="tabs" role="group" aria-label="Details">
-                    // One line for each tab.
-                    <super::systems::StepsTab />
-                    <super::trace::TraceTab />
-                    <super::findings::FindingsTab />
-                    <super::outcomes::OutcomesTabs />
-                    <super::systems::SideBySideTab />
-                    if system.check.is_some() { <super::compare::CompareTab /> }
-                    if system.runs_lua() { <super::coverage::CoverageTab /> }
+                    // One line for each tab: first those about the verdict on show, then those about the check.
                     <super::recording::RecordingTab />
                     <super::resources::ResourcesTab />
+                    <super::systems::StepsTab />
+                    <super::trace::TraceTab />
                     <super::config::lookup::LookupTab />
-                    if system.features.lookup { <super::config::file::ConfigTab /> }
                     <super::output::OutputTab />
+                    <super::findings::FindingsTab />
+                    <span class="divider" />
+                    if system.runs_lua() { <super::coverage::CoverageTab /> }
+                    <super::outcomes::OutcomesTabs />
+                    if system.check.is_some() { <super::compare::CompareTab /> }
+                    <super::systems::SideBySideTab />
+                    if system.features.lookup { <super::config::file::ConfigTab /> }
                     if system.features.actions { <super::actions::ActionsTab /> }
                 </div>
-                <Clock />
+                <button class="button small hide" onclick={close}>{ "Hide" }</button>
             </div>
             { Html::VRef(panel.0.clone().into()) }
         </ContextProvider<Panel>>

@@ -3,8 +3,8 @@
 use web_sys::{FileList, HtmlInputElement};
 use yew::prelude::*;
 
+use crate::pasting;
 use crate::store::use_store;
-use crate::{icon, pasting};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -12,9 +12,6 @@ pub struct Props {
     pub about: AttrValue,
     /// The workspace file that an opened file replaces. None for a pane without an editor.
     pub file: Option<String>,
-    /// Stands beside the title.
-    #[prop_or_default]
-    pub lead: Html,
     #[prop_or_default]
     pub tools: Html,
     pub children: Html,
@@ -74,13 +71,12 @@ pub fn FilePane(props: &Props) -> Html {
         >
             <header>
                 <h2>{ props.title }</h2>
-                { props.lead.clone() }
-                <span class="about wide-only">{ props.about.clone() }</span>
+                <span class="about" title={props.about.clone()}>{ props.about.clone() }</span>
                 <div class="tools">
                     { props.tools.clone() }
                     if props.file.is_some() {
                         <button class="button small" aria-label={open_label.clone()} title={open_label} {onclick}>
-                            { icon::draw(icon::FILE) }<span class="wide-only">{ "Open" }</span>
+                            { "Open" }
                         </button>
                     }
                     <input type="file" hidden=true ref={picker} {onchange} />

@@ -7,12 +7,10 @@ use jobs::writing::{AfterFormat, BeforeFormat};
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
+use crate::editor;
 use crate::scheduler::{call, call_worker};
 use crate::state::{Action, Notice};
 use crate::store::{use_app_state, use_store};
-use crate::{editor, icon};
-
-const ICON: &str = "M4 5h16M10 9.7h10M10 14.3h10M4 19h16M4 9.5l2.5 2.5L4 14.5";
 
 #[component]
 pub fn FormatButton() -> Html {
@@ -51,12 +49,11 @@ pub fn FormatButton() -> Html {
             class="button small"
             ref={button}
             title="Format the script (Shift+Alt+F)"
-            aria-label="Format"
             aria-keyshortcuts="Shift+Alt+F"
             aria-busy={busy}
             {onclick}
         >
-            { icon::draw(ICON) }
+            { "Format" }
         </button>
     }
 }

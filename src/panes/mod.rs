@@ -17,6 +17,7 @@ pub mod findings;
 pub mod folder;
 pub mod footer;
 pub mod format;
+pub mod frame;
 pub mod lint;
 pub mod menu;
 pub mod notices;

@@ -3,6 +3,7 @@ use yew::prelude::*;
 use super::file_pane::FilePane;
 use crate::editor::Editor;
 use crate::later::later;
+use crate::layout::Area;
 use crate::store::use_app_state;
 
 #[component]
@@ -14,6 +15,7 @@ pub fn ResourcePane() -> Html {
                 {file}
                 label="Resource"
                 language="yaml"
+                area={Area::Resource}
                 hint="Paste the output of kubectl get -o yaml, or drop a file here."
             />
             { later(|| html! { <super::crd::CrdBar /> }) }

@@ -7,7 +7,7 @@ use jobs::verdict::JudgeAll;
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use crate::editor::reveal;
+use crate::editor::scroll_to;
 use crate::icon;
 use crate::panes::briefs::brief;
 use crate::panes::details::Tab;
@@ -181,7 +181,7 @@ fn row(row: &Row, table: &Table, has_waves: bool, state: &State, store: &Store) 
     let (file, store) = (state.workspace.shown_resource().to_owned(), store.clone());
     let onclick = move |_| {
         store.dispatch(Action::ShowItem(item));
-        reveal(&file, &(offset..offset));
+        scroll_to(&file, offset);
     };
     let is_shown = state.shown().is_some_and(|shown| shown.item == item);
     let has_lookup = state.workspace.system().features.lookup;

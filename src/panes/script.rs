@@ -2,10 +2,10 @@ use healthpad_ide::SystemInfo;
 use yew::prelude::*;
 
 use super::file_pane::FilePane;
-use super::systems::SystemSwitch;
 use super::text::status_word;
 use crate::editor::Editor;
 use crate::later::later;
+use crate::layout::Area;
 use crate::state::Action;
 use crate::store::{use_app_state, use_store};
 
@@ -24,11 +24,11 @@ pub fn ScriptPane() -> Html {
             if is_own {
                 <label class="switch" title={ABOUT_LIBRARIES}>
                     <input type="checkbox" role="switch" checked={open_libs} {onchange} />
-                    <span>{ "Open libraries " }<code class="muted wide-only">{ "useOpenLibs" }</code></span>
+                    <span>{ "Open libraries " }<code class="muted">{ "useOpenLibs" }</code></span>
                 </label>
             }
             { later(|| html! { <super::starter::StarterButton /> }) }
-            if is_own { { later(|| html! { <super::format::FormatButton /> }) } }
+            if is_own && state.workspace.has_script() { { later(|| html! { <super::format::FormatButton /> }) } }
         </>
     };
     let system = state.workspace.system();
@@ -39,14 +39,14 @@ pub fn ScriptPane() -> Html {
     };
     let content = system.check.as_ref().map_or_else(
         || fixed_rules(system),
-        |check| html! { <Editor key={check.name} file={check.name} label="Script" {language} hint={check.prompt} is_check=true /> },
+        |check| html! { <Editor key={check.name} file={check.name} label="Script" {language} hint={check.prompt} is_check=true area={Area::Script} /> },
     );
     let (about, file) = (
         state.workspace.check_file(),
         system.check_file().map(String::from),
     );
     html! {
-        <FilePane {title} {about} {file} lead={html! { <SystemSwitch /> }} {tools}>
+        <FilePane {title} {about} {file} {tools}>
             { later(|| html! { <super::catalog::ScriptNote /> }) }
             { for [content] }
             if system.runs_lua() { <super::starter::Guesses /> }

@@ -3,7 +3,6 @@ use jobs::search::Draft;
 use yew::prelude::*;
 
 use super::text::prose;
-use crate::icon;
 use crate::scheduler::call;
 use crate::state::{Action, Notice};
 use crate::store::{AppState, Store, use_app_state, use_store};
@@ -16,7 +15,7 @@ pub fn StarterButton() -> Html {
     let onclick = move |_| yew::platform::spawn_local(draft(state.clone(), store.clone()));
     html! {
         <button class="button small" title="Draft a script from the resources, cases, recording and CRD" {onclick}>
-            { icon::draw(icon::PENCIL) }<span class="wide-only">{ "Draft" }</span>
+            { "Draft" }
         </button>
     }
 }

@@ -23,6 +23,12 @@ pub fn prose(text: &str) -> Html {
     parts.collect()
 }
 
+/// A name or a path that wraps between its parts, and not within a word.
+pub fn breakable(name: &str) -> Html {
+    let parts = name.split_inclusive(['_', '.', '/']);
+    parts.map(|part| html! { <>{ part }<wbr /></> }).collect()
+}
+
 pub fn shortened(text: &str) -> String {
     let (shown, rest) = text.split_at(text.floor_char_boundary(MAX_SHOWN_BYTES));
     if rest.is_empty() {

@@ -11,22 +11,27 @@ use crate::store::{use_app_state, use_store};
 #[component]
 pub fn TitleBar() -> Html {
     let store = use_store();
-    let system = use_app_state().workspace.system();
+    let state = use_app_state();
+    let system = state.workspace.system();
+    // On a narrow screen the buttons are behind one, until another workspace opens.
+    let unfolded_in = use_state(|| None);
+    let is_unfolded = *unfolded_in == Some(state.opened);
+    let toggle = move |_| unfolded_in.set((!is_unfolded).then_some(state.opened));
     let start_empty = move |_| {
         let mut workspace = Workspace::default();
         workspace.show_system(system);
         store.open(Opened::fresh(workspace));
     };
     let subject = system.check.as_ref().map_or("resource", |_| "health check");
-    let tagline = match system.features.releases {
-        [] => format!("{}'s verdict on your {subject}, as you type", system.name),
-        _ => format!("judges your {subject}"),
-    };
     html! {
         <header class="title-bar">
             <h1><img src="icon.svg" alt="" width="26" height="26" />{ "healthpad" }</h1>
-            if !system.features.releases.is_empty() { <super::catalog::ReleasePicker label="Release" /> }
-            <p class="tagline wide-only">{ tagline }</p>
+            <div class="target">
+                <super::systems::SystemSwitch />
+                if !system.features.releases.is_empty() { <super::catalog::ReleasePicker label="Release" is_short=true /> }
+            </div>
+            <p class="tagline">{ format!("The verdict on your {subject}, as you type") }</p>
+            <button class="button unfold" aria-expanded={is_unfolded.to_string()} onclick={toggle}>{ "Menu" }</button>
             <nav aria-label="Workspace">
                 <button class="button" title="Start with empty panes" onclick={start_empty}>
                     { icon::draw(icon::PLUS) }<span class="wide-only">{ "New" }</span>

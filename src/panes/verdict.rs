@@ -6,6 +6,8 @@ use healthpad_ide::{
     prose,
 };
 use jobs::search::HealthyOnce;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::config::{lookup, origin};
@@ -62,30 +64,35 @@ pub fn VerdictPane() -> Html {
         card.title,
         prose::shortened(&card.message, MOST_SPOKEN)
     );
+    let section = use_node_ref();
+    use_effect_with((card.title.clone(), state.arrivals), {
+        let section = section.clone();
+        // Or a scroll through the last verdict would hide the status of this one.
+        move |_| _ = section.cast::<Element>().map(|it| it.set_scroll_top(0))
+    });
     html! {
         <section
             class="verdict"
+            ref={section}
             aria-label="Verdict"
             aria-busy={state.slow.to_string()}
             tabindex="0"
             data-status={card.status.as_str()}
         >
             { icon::draw(card.icon) }
-            <div>
-                <div class="headline">
-                    <h2 data-testid="status">{ card.title }</h2>
-                    <p class="origin">
-                        if state.slow { { "Still running…" } } else { { card.origin } }
-                    </p>
-                    <origin::DecidingFields />
-                </div>
+            <h2 data-testid="status">{ card.title }</h2>
+            <div class="account">
                 <p class={classes!("message", card.is_error.then_some("error"))} data-testid="message">
                     if card.is_prose { { prose(&card.message) } } else { { card.message } }
+                </p>
+                <p class="origin">
+                    if state.slow { { "Still running…" } } else { { card.origin } }
                 </p>
                 { later(|| html! { <Surroundings /> }) }
                 { later(|| html! { <super::cases::ClockNote /> }) }
                 { card.advice }
                 <super::trace::Why />
+                <origin::DecidingFields />
                 { later(|| html! { <Once /> }) }
                 { later(|| html! { <super::releases::Elsewhere /> }) }
             </div>
@@ -164,7 +171,7 @@ fn of_error(error: &ScriptError, state: &State, store: &Store) -> Card {
         if error.needs_open_libs {
             <p class="remedy">
                 <span>{ "It fails only because the libraries are closed, as they are in argocd-cm without " }<code>{ "useOpenLibs" }</code>{ "." }</span>
-                <button class="button small primary" onclick={store.on(|_| Action::SetOpenLibs(true))}>
+                <button class="button small primary" onclick={store.on(open_libraries)}>
                     { "Turn on open libraries" }
                 </button>
             </p>
@@ -182,6 +189,14 @@ fn of_error(error: &ScriptError, state: &State, store: &Store) -> Card {
         origin,
         advice,
     }
+}
+
+/// The button goes with the error, so the verdict takes over its focus.
+fn open_libraries(click: MouseEvent) -> Action {
+    if let Ok(Some(verdict)) = click.target_unchecked_into::<Element>().closest(".verdict") {
+        _ = verdict.unchecked_into::<HtmlElement>().focus();
+    }
+    Action::SetOpenLibs(true)
 }
 
 fn of_refusal(cause: &Diagnostic, state: &State) -> Card {

@@ -1,5 +1,6 @@
 //! Keeps the user's work in the browser.
 
+mod layout;
 mod record;
 mod saver;
 
@@ -8,6 +9,7 @@ use gloo::timers::callback::Timeout;
 use gloo::utils::{document, window};
 use yew::prelude::*;
 
+pub use layout::{read_layout, write_layout};
 pub use record::{Record, delete, list, name_of_copy, title_of};
 pub use saver::{Kept, Opened, Saver};
 

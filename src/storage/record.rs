@@ -130,7 +130,7 @@ pub fn write_tab(tab: &Tab) -> Option<()> {
 }
 
 // Not gloo's storage, which panics where the user has blocked site data.
-fn local() -> Option<Storage> {
+pub(super) fn local() -> Option<Storage> {
     window().local_storage().ok()?
 }
 

@@ -1,18 +1,21 @@
 // The editor as Rust sees it: src/editor/binding.rs declares the same class.
 import { historyField, isolateHistory, undo } from "@codemirror/commands";
-import { Compartment, EditorState, type Extension, type Text } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, type Text, type Transaction } from "@codemirror/state";
 import { EditorView, placeholder } from "@codemirror/view";
 import type { Ask } from "./assist";
 import { basics } from "./basics";
 import { applyChanges, type Change } from "./changes";
+import { Follower } from "./following";
 import { languages, type Language } from "./languages";
 import { layers, showKeptProblems, showMarks, type Extras, type Mark } from "./marks";
+import { wrapping } from "./wrapping";
 
 /** Each file's text and undo history as an editor left them, while their workspace is open. */
 const left = { workspace: 0, files: new Map<string, { doc: Text; history: unknown }>() };
 
 const editors = new Set<Editor>();
 const placeOfExtras = new Compartment();
+const placeOfWrapping = new Compartment();
 let extras: Extras | undefined;
 
 export function addExtras(arrived: Extras): void {
@@ -23,6 +26,8 @@ export function addExtras(arrived: Extras): void {
 export class Editor {
   private readonly view: EditorView;
   private readonly extensions: Extension[];
+  private readonly follower: Follower;
+  private wrapping: Extension = [];
   /** CodeMirror keeps lines, not their ends. An edited file gets its own kind back. */
   private lineEnd = "\n";
   private ask?: Ask;
@@ -42,9 +47,9 @@ export class Editor {
     hint: string,
     /**
      * Returns whether the text stays in this editor. One that went elsewhere is no step to undo.
-     * `pasted` is what the edit pasted, if that had other line ends.
+     * `pasted` is what the edit pasted, if that had other line ends. `isNew` is whether a paste made most of the text.
      */
-    onEdit: (text: string, pasted?: string) => boolean,
+    onEdit: (text: string, pasted: string | undefined, isNew: boolean) => boolean,
     refusesPaste: (length: number) => boolean,
   ) {
     this.extensions = [
@@ -68,9 +73,15 @@ export class Editor {
         const isChanged = edit?.isUserEvent("input.paste") && `${this.lineEnd}${this.clipboard}`.includes("\r");
         const pasted = isChanged ? this.clipboard : undefined;
         if (edit) [this.clipboard, this.standsIn] = ["", false];
-        if (!edit || this.replacing || onEdit(this.text(edit.newDoc), pasted)) view.update(transactions);
+        if (!edit || this.replacing) return view.update(transactions);
+        const isNew = bringsNewText(edit);
+        editors.forEach(({ follower }) => follower.stop());
+        if (!onEdit(this.text(edit.newDoc), pasted, isNew)) return;
+        view.update(transactions);
+        if (isNew) extras?.foldBookkeeping(view);
       },
     });
+    this.follower = new Follower(this.view);
     editors.add(this);
   }
 
@@ -78,6 +89,8 @@ export class Editor {
     if (!this.shown) return;
     this.view.dispatch({ effects: placeOfExtras.reconfigure(extras.extensions(this.ask)) });
     showKeptProblems(this.view, extras);
+    extras.foldBookkeeping(this.view);
+    this.follower.scroll();
   }
 
   /** Shows another file, with an undo history of its own. */
@@ -91,32 +104,48 @@ export class Editor {
     this.lineEnd = lineEndOf(text);
     this.standsIn = false;
     this.undrawn.clear();
-    const extensions = [this.extensions, placeOfExtras.of(extras?.extensions(this.ask) ?? []), history];
+    const extensions = [this.extensions, placeOfWrapping.of(this.wrapping), placeOfExtras.of(extras?.extensions(this.ask) ?? []), history];
     this.view.setState(EditorState.create({ doc: earlier?.doc ?? text, extensions }));
     if (earlier) this.replace(text);
-    this.view.scrollDOM.scrollTo(0, 0);
+    extras?.foldBookkeeping(this.view);
+    this.view.dispatch({ effects: EditorView.scrollIntoView(0, { y: "end" }) });
+    this.follower.start();
   }
 
-  /**
-   * Replaces the text in a step that can be undone. `standInAt` is where to show a text that only stands in
-   * for the user's. Several of those in a row take one step.
-   */
-  replace(text: string, standInAt?: number): void {
+  /** Replaces the text in a step that can be undone. Several in a row that only stand in for the user's text take one step. */
+  replace(text: string, standsIn = false): void {
     this.lineEnd = lineEndOf(text);
     const insert = this.view.state.toText(text);
     if (insert.eq(this.view.state.doc)) return;
     this.replacing = true;
     if (this.standsIn) undo(this.view);
-    const anchor = Math.min(standInAt ?? 0, insert.length);
-    const lineStart = insert.lineAt(anchor).from;
     this.view.dispatch({
       changes: { from: 0, to: this.view.state.doc.length, insert },
-      selection: { anchor: lineStart },
-      effects: EditorView.scrollIntoView(lineStart, { y: lineStart > 0 ? "center" : "nearest" }),
+      selection: { anchor: 0 },
+      scrollIntoView: true,
       annotations: isolateHistory.of("full"),
     });
     this.replacing = false;
-    this.standsIn = standInAt !== undefined;
+    this.standsIn = standsIn;
+    extras?.foldBookkeeping(this.view);
+    this.follower.start();
+  }
+
+  wrap(wraps: boolean): void {
+    this.wrapping = wraps ? wrapping : [];
+    this.view.dispatch({ effects: placeOfWrapping.reconfigure(this.wrapping) });
+  }
+
+  startFollowing(): void {
+    this.follower.start();
+  }
+
+  isFollowing(): boolean {
+    return this.follower.isOn;
+  }
+
+  follow(place: number): void {
+    this.follower.goTo(place);
   }
 
   text(doc: Text = this.view.state.doc): string {
@@ -141,6 +170,7 @@ export class Editor {
   }
 
   reveal(from: number, to: number): void {
+    this.follower.stop();
     const end = this.view.state.doc.length;
     const selection = { anchor: Math.min(to, end), head: Math.min(from, end) };
     this.view.dispatch({ selection, effects: EditorView.scrollIntoView(selection.head, { y: "center" }) });
@@ -151,6 +181,7 @@ export class Editor {
     editors.delete(this);
     this.leave();
     this.undrawn.clear();
+    this.follower.destroy();
     this.view.destroy();
   }
 
@@ -158,6 +189,12 @@ export class Editor {
     const { state } = this.view;
     if (this.shown?.workspace === left.workspace) left.files.set(this.shown.file, { doc: state.doc, history: state.field(historyField) });
   }
+}
+
+function bringsNewText(edit: Transaction): boolean {
+  let inserted = 0;
+  edit.changes.iterChangedRanges((_from, _to, start, end) => (inserted += end - start));
+  return edit.isUserEvent("input.paste") && inserted * 2 > edit.newDoc.length;
 }
 
 function lineEndOf(text: string): string {

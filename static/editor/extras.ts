@@ -4,10 +4,12 @@ import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/sea
 import type { Extension } from "@codemirror/state";
 import { keymap } from "@codemirror/view";
 import { assist, type Ask } from "./assist";
+import { folding } from "./folding";
 
 export { setDiagnostics } from "@codemirror/lint";
+export { foldBookkeeping } from "./folding";
 
-const common = [highlightSelectionMatches(), search({ top: true }), keymap.of([...searchKeymap, ...lintKeymap])];
+const common = [folding, highlightSelectionMatches(), search({ top: true }), keymap.of([...searchKeymap, ...lintKeymap])];
 
 export function extensions(ask?: Ask): Extension {
   return [common, ask ? assist(ask) : []];

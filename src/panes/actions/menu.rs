@@ -6,7 +6,6 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::Choice;
-use crate::icon;
 use crate::panes::catalog::score;
 use crate::panes::text::prose;
 use crate::state::Action;
@@ -100,7 +99,7 @@ pub fn NewAction(Props { menu, choose, .. }: &Props) -> Html {
     html! {
         <form class="new-action" {onsubmit}>
             <input class="field" ref={field} aria-label="Name of a new action" placeholder="New action" spellcheck="false" />
-            <button class="button small" aria-label="Add the action">{ icon::draw(icon::PLUS) }</button>
+            <button class="button small" aria-label="Add the action">{ "Add" }</button>
         </form>
     }
 }

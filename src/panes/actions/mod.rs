@@ -95,6 +95,7 @@ fn Panel(
 ) -> Html {
     let store = use_store();
     let chosen = use_state_eq(|| None::<Choice>);
+    let typed = use_state(Default::default);
     let choose = {
         let chosen = chosen.setter();
         Callback::from(move |choice| chosen.set(Some(choice)))
@@ -135,7 +136,7 @@ fn Panel(
             { script::view(&choice, menu, &among.question, &store) }
             <div class="outcome" role="group" aria-label="Outcome">
                 if let Some(entry) = entry {
-                    <ActionTrial key={entry.action.name.as_str()} among={among.clone()} entry={entry.clone()} />
+                    <ActionTrial key={entry.action.name.as_str()} among={among.clone()} entry={entry.clone()} {typed} />
                 } else if choice == Choice::Discovery {
                     <outcome::Discovery menu={menu.clone()} is_current={*is_current} />
                 }

@@ -50,13 +50,21 @@ pub fn Discovery(DiscoveryProps { menu, is_current }: &DiscoveryProps) -> Html {
 pub struct Props {
     pub among: ListActions,
     pub entry: MenuEntry,
+    /// By action and parameter. The panel keeps them, so that they outlast a visit to another script.
+    pub typed: UseStateHandle<BTreeMap<(String, String), String>>,
 }
 
 #[component]
-pub fn ActionTrial(Props { among, entry }: &Props) -> Html {
+pub fn ActionTrial(
+    Props {
+        among,
+        entry,
+        typed,
+    }: &Props,
+) -> Html {
     let action = &entry.action;
-    let typed = use_state(BTreeMap::<String, String>::new);
-    let value = |name: &String| typed.get(name).cloned().unwrap_or_default();
+    let key = |name: &String| (action.name.clone(), name.clone());
+    let value = |name: &String| typed.get(&key(name)).cloned().unwrap_or_default();
     let declared = action.params.iter().map(|param| &param.name);
     let params = declared
         .chain(&entry.undeclared)
@@ -75,7 +83,7 @@ pub fn ActionTrial(Props { among, entry }: &Props) -> Html {
     use_error_mark(&action_file(&action.name), current);
 
     let field = |(name, value): (String, String)| {
-        let (typed, key) = (typed.clone(), name.clone());
+        let (typed, key) = (typed.clone(), key(&name));
         let oninput = move |event: InputEvent| {
             let mut values = (*typed).clone();
             values.insert(

@@ -69,7 +69,7 @@ pub fn view(choice: &Choice, menu: &Menu, question: &Question, store: &Store) ->
                 }
                 if workspace.files.contains_key(&file) {
                     <button class="button small" aria-label={format!("Delete {file}")} onclick={delete}>
-                        { icon::draw(icon::TRASH) }
+                        { "Delete" }
                     </button>
                 }
             </header>

@@ -55,8 +55,8 @@ pub fn CoverButton() -> Html {
     let question = state.clone();
     let onclick = move |_| asked.set(Some(question.question()));
     html! {
-        <button class="button small" aria-label="Generate cases" title="Add the fewest cases that cover what the others miss" {onclick}>
-            { icon::draw(BRANCHES) }<span class="wide-only">{ "Generate cases" }</span>
+        <button class="button small" title="Add the fewest cases that cover what the others miss" {onclick}>
+            { icon::draw(BRANCHES) }{ "Generate cases" }
         </button>
     }
 }

@@ -56,7 +56,7 @@ pub fn undo_button(state: &State, store: &Store) -> Option<Html> {
     let onclick = store.on(|_| Action::Paste(Event::Undo));
     Some(html! {
         <button class="button small" title={label.clone()} {onclick}>
-            { icon::draw(UNDO) }<span class="wide-only">{ label }</span>
+            { icon::draw(UNDO) }{ label }
         </button>
     })
 }

@@ -5,9 +5,8 @@ use yew::prelude::*;
 use crate::icon;
 use crate::panes::text::short_name;
 
-const MORE: &str = "M5 11.5v1M12 11.5v1M19 11.5v1";
-const LEFT: &str = "M19 12H5M11 6l-6 6l6 6";
-const RIGHT: &str = "M5 12h14M13 6l6 6l-6 6";
+const UP: &str = "M12 19V5M6 11l6-6l6 6";
+const DOWN: &str = "M12 5v14M6 13l6 6l6-6";
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -53,8 +52,8 @@ pub fn CaseMenu(props: &Props) -> Html {
     };
     html! {
         <>
-            <button class="button small more" popovertarget="case-menu" aria-label="Edit this case" title="Edit this case">
-                { icon::draw(MORE) }
+            <button class="button small" popovertarget="case-menu" aria-label="Edit this case" title="Edit this case">
+                { "Edit" }
             </button>
             <section id="case-menu" class="menu commands" popover="auto" aria-label={format!("Case {name}")}>
                 <form {onsubmit}>
@@ -62,8 +61,8 @@ pub fn CaseMenu(props: &Props) -> Html {
                     <button class="button small outlined">{ "Rename" }</button>
                 </form>
                 { item(icon::COPY, "Duplicate", editing(CaseEdit::Duplicate(id.clone()))) }
-                { moving(LEFT, "Move earlier", -1, props.position == 0) }
-                { moving(RIGHT, "Move later", 1, props.position + 1 == props.count) }
+                { moving(UP, "Move earlier", -1, props.position == 0) }
+                { moving(DOWN, "Move later", 1, props.position + 1 == props.count) }
                 if props.case.now.is_some() {
                     { item(icon::HISTORY, "Forget its clock", editing(CaseEdit::SetClock(id.clone(), None))) }
                 }

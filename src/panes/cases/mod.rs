@@ -1,18 +1,17 @@
-//! The strip of cases under the verdict.
+//! The list of cases under the verdict.
 
 mod clock;
 mod cover;
 mod editing;
 mod menu;
+mod row;
 mod warning;
 
-use gloo::utils::document;
-use healthpad_ide::{CaseEdit, CaseId, Cases, Expected, Status, TestCase};
+use healthpad_ide::{CaseEdit, CaseId, Cases, Expected, TestCase};
 use jobs::cases::RunCases;
 use yew::prelude::*;
 
 use crate::icon;
-use crate::panes::text::short_name;
 use crate::scheduler::{Latest, use_job};
 use crate::state::{Action, State};
 use crate::store::{Store, use_app_state, use_store};
@@ -20,10 +19,11 @@ pub use clock::ClockNote;
 use clock::use_case_clock;
 use editing::{edit, split, undo_button};
 use menu::CaseMenu;
+use row::{Row, go_up_or_down, scroll_to_shown};
 pub use warning::{CaseFailure, SuiteWarning};
 
 /// Drawing more on each keystroke would be felt. The rest still run and count.
-const MOST_CHIPS: usize = 200;
+const MOST_ROWS: usize = 200;
 
 #[hook]
 pub fn use_cases() -> Latest<RunCases> {
@@ -32,7 +32,7 @@ pub fn use_cases() -> Latest<RunCases> {
 }
 
 #[component]
-pub fn CaseStrip() -> Html {
+pub fn CaseList() -> Html {
     let state = use_app_state();
     let store = use_store();
     let latest = use_cases();
@@ -40,7 +40,6 @@ pub fn CaseStrip() -> Html {
     let cases = latest.answer().unwrap_or(&none);
     let shown = shown_case(cases, &state);
     use_case_clock(latest.current().map(|cases| shown_case(cases, &state)));
-    use_effect_with(shown.map(|case| case.id.clone()), |_| scroll_to_shown());
 
     let on_edit = {
         let (state, store) = (state.clone(), store.clone());
@@ -52,45 +51,61 @@ pub fn CaseStrip() -> Html {
         move |_| split(&state, &store)
     };
     let position = cases.list.iter().position(|case| Some(case) == shown);
-    let first = position.map_or(0, |position| position / MOST_CHIPS * MOST_CHIPS);
+    let mut rows: Vec<_> = cases.list.iter().collect();
+    rows.sort_by_key(|case| case.passed != Some(false));
+    let at = rows.iter().position(|case| Some(*case) == shown);
+    // Not when only its place changes, which would scroll new failures out of view.
+    use_effect_with((shown.map(|case| case.id.clone()), state.tab), |_| {
+        scroll_to_shown()
+    });
+    let first = at.map_or(0, |at| at / MOST_ROWS * MOST_ROWS);
     // One more on each side leads on to the others.
-    let drawn = cases
-        .list
-        .iter()
-        .skip(first.saturating_sub(1))
-        .take(MOST_CHIPS + 2);
+    let drawn = rows.into_iter().enumerate().skip(first.saturating_sub(1));
     html! {
         <section class="cases" aria-label="Cases">
-            <h2 class="caption wide-only">{ "Cases" }</h2>
-            { tally(&cases.list) }
-            if latest.failure().is_some() { <p class="untested muted">{ "The cases could not be run." }</p> }
-            <ul>
-                for case in drawn {
-                    <Chip case={case.clone()} is_shown={Some(case) == shown} />
+            <header>
+                <h2>{ "Cases" }</h2>
+                { tally(&cases.list) }
+                <button class="button small" title="Add a case" onclick={store.on(|_| Action::add_case("case", ""))}>
+                    { "Add case" }
+                </button>
+                if let (Some(case), Some(position)) = (shown, position) {
+                    <CaseMenu
+                        case={case.clone()}
+                        {position}
+                        count={cases.list.len()}
+                        changed={cases.list.iter().filter_map(to_record).collect::<Vec<_>>()}
+                        on_edit={&on_edit}
+                    />
+                }
+            </header>
+            <ul onkeydown={go_up_or_down}>
+                for (place, case) in drawn.take(MOST_ROWS + 2) {
+                    <Row case={case.clone()} is_shown={Some(place) == at} is_tab_stop={place == at.unwrap_or(0)} />
                 }
             </ul>
-            { undo_button(&state, &store) }
-            if let Some(case) = shown { { next_step(case, &state, &on_edit) } }
-            if state.shown().is_some_and(|shown| shown.has_more) {
-                <button class="button small outlined" title="Add each distinct step or resource as a case" onclick={on_split}>
-                    { "Make cases" }
-                </button>
-            }
-            <cover::CoverButton />
-            <button class="button small" title="Add a case" onclick={store.on(|_| Action::add_case("case", ""))}>
-                { icon::draw(icon::PLUS) }<span class="wide-only">{ "Add case" }</span>
-            </button>
-            if let (Some(case), Some(position)) = (shown, position) {
-                <CaseMenu
-                    case={case.clone()}
-                    {position}
-                    count={cases.list.len()}
-                    changed={cases.list.iter().filter_map(to_record).collect::<Vec<_>>()}
-                    {on_edit}
-                />
-            }
+            <div class="next-steps">
+                if latest.failure().is_some() { <p class="untested muted">{ "The cases could not be run." }</p> }
+                if let Some(case) = shown { { next_step(case, &state, &on_edit) } }
+                if state.shown().is_some_and(|shown| shown.has_more) {
+                    <button class="button small outlined" title="Add each distinct step or resource as a case" onclick={on_split}>
+                        { "Make cases" }
+                    </button>
+                }
+                <cover::CoverButton />
+                { undo_button(&state, &store) }
+            </div>
         </section>
     }
+}
+
+/// For the tab that hides the cases on a small screen.
+#[component]
+pub fn FailureCount() -> Html {
+    let latest = use_cases();
+    let cases = latest.answer().into_iter().flat_map(|cases| &cases.list);
+    let failed = cases.filter(|case| case.passed == Some(false)).count();
+    html! { if failed > 0 { { " " }<span class="count failed">{ format!("{failed} fail") }</span> } }
 }
 
 /// The case that was picked, while the editor has not moved on, or else the editor's file.
@@ -162,60 +177,5 @@ fn next_step(case: &TestCase, state: &State, on_edit: &Callback<CaseEdit>) -> Ht
     let onclick = on_edit.reform(move |_| change.clone());
     html! {
         <button class="button small outlined" {title} {onclick}>{ label }</button>
-    }
-}
-
-#[derive(PartialEq, Properties)]
-struct ChipProps {
-    case: TestCase,
-    is_shown: bool,
-}
-
-#[component]
-fn Chip(ChipProps { case, is_shown }: &ChipProps) -> Html {
-    let store: Store = use_store();
-    let (status, icon) = match &case.actual.result {
-        Ok(actual) => (actual.status.as_str(), icon::of_status(case.actual.health)),
-        Err(_) if case.why_untested.is_some() => ("Not tested", icon::of_status(Status::Empty)),
-        Err(_) => ("No verdict", icon::WARNING),
-    };
-    let (class, mark, outcome) = match case.passed {
-        Some(true) => ("passed", Some(icon::CHECK), "passes"),
-        Some(false) => ("failed", Some(icon::CLOSE), "fails"),
-        None => ("unrecorded", None, "not recorded"),
-    };
-    let name = short_name(&case.id.file);
-    let label = format!("{name}: {status}, {outcome}");
-    let id = case.id.clone();
-    html! {
-        <li>
-            <button
-                class={classes!("chip", class)}
-                data-status={case.actual.health.as_str()}
-                aria-label={label.clone()}
-                title={label}
-                aria-current={is_shown.then_some("true")}
-                onclick={store.on(move |_| Action::ShowCase(id.clone()))}
-            >
-                { icon::draw(icon) }
-                { name }
-                if let Some(mark) = mark { { icon::draw(mark) } }
-            </button>
-        </li>
-    }
-}
-
-/// Not `scrollIntoView`, which would also move where the Tab key starts.
-fn scroll_to_shown() {
-    let find = |selector| document().query_selector(selector).ok().flatten();
-    if let (Some(list), Some(chip)) = (find(".cases > ul"), find(".cases [aria-current]")) {
-        let (outer, inner) = (
-            list.get_bounding_client_rect(),
-            chip.get_bounding_client_rect(),
-        );
-        if inner.left() < outer.left() || inner.right() > outer.right() {
-            let off_centre = (inner.left() + inner.right() - outer.left() - outer.right()) / 2.0;
-            list.scroll_by_with_x_and_y(off_centre, 0.0);
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! What the cases have to say above the strip.
+//! What the cases have to say above their list.
 
 use healthpad_ide::{CaseEdit, Expected, Status};
 use yew::prelude::*;
@@ -58,7 +58,7 @@ fn verdict(Expected { status, message }: &Expected, health: Status) -> Html {
     };
     html! {
         <>
-            <strong data-status={health.as_str()}>{ icon::draw(icon::of_status(health)) }{ shortened(name) }</strong>
+            <strong data-status={health.as_str()}>{ icon::draw(icon::of_status(health)) }{ shortened(name) }</strong>{ " " }
             <span title={shortened(message)}>{ shortened(message) }</span>
         </>
     }

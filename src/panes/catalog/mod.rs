@@ -198,7 +198,7 @@ fn version_tools(catalog: &Catalog, catalogs: &Catalogs, store: &Store) -> Html 
             <ReleasePicker label="In use" />
             if catalogs.kept.contains(&catalog.name) {
                 <button class="button small" aria-label={format!("Remove {}", catalog.name)} title="Remove from this browser" onclick={remove}>
-                    { icon::draw(icon::TRASH) }
+                    { "Remove" }
                 </button>
             }
         </>

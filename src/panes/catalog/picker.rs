@@ -12,13 +12,16 @@ use crate::store::{use_app_state, use_store};
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub label: &'static str,
+    /// Leaves out the system's name, where that stands beside it.
+    #[prop_or_default]
+    pub is_short: bool,
 }
 
 /// A value for [`catalogs::choose`], and its label.
 type Choice = (String, String);
 
 #[component]
-pub fn ReleasePicker(&Props { label }: &Props) -> Html {
+pub fn ReleasePicker(&Props { label, is_short }: &Props) -> Html {
     let (state, store) = (use_app_state(), use_store());
     let (chosen, mut choices) = (chosen(&state), choices(&state));
     if !choices.contains(&chosen) {
@@ -38,10 +41,11 @@ pub fn ReleasePicker(&Props { label }: &Props) -> Html {
         let select: HtmlSelectElement = event.target_unchecked_into();
         catalogs::choose(&store, select.value());
     };
+    let prefix = if is_short { "Argo CD " } else { "" };
     let title = "The release of Argo CD whose rules and bundled checks apply";
     html! {
         <select class="field release" aria-label={label} {title} ref={select} {onchange}>
-            for (value, label) in choices { <option {value}>{ label }</option> }
+            for (value, label) in choices { <option {value}>{ label.strip_prefix(prefix).unwrap_or(&label) }</option> }
         </select>
     }
 }

@@ -103,13 +103,13 @@ fn Bar() -> Html {
                     { "Save to file" }
                 </button>
                 <button class="button small" title="Copy the whole file" onclick={hand_over(copy)}>
-                    { icon::draw(icon::COPY) }<span class="wide-only">{ "Copy file" }</span>
+                    { "Copy file" }
                 </button>
                 <button class="button small" title="Download the whole file" onclick={hand_over(download)}>
-                    { icon::draw(icon::DOWNLOAD) }<span class="wide-only">{ "Download file" }</span>
+                    { "Download file" }
                 </button>
                 <button class="button small" aria-label="Close the configuration" title="Close the configuration" onclick={close(&store)}>
-                    { icon::draw(icon::CLOSE) }
+                    { "Close" }
                 </button>
             </div>
         </section>

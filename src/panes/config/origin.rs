@@ -5,8 +5,8 @@ use healthpad_ide::{Origin, Outcome, Report, Source};
 use yew::prelude::*;
 
 use super::{lookup, place, place_of};
-use crate::editor::{Look, Mark, reveal, use_marks};
-use crate::panes::text::shortened;
+use crate::editor::{Look, Mark, deciding_fields, reveal, use_marks};
+use crate::panes::text::{breakable, shortened};
 use crate::state::{Action, State};
 use crate::store::{Store, use_app_state};
 
@@ -56,15 +56,14 @@ fn deciding(report: Option<&Report>) -> &[Read] {
     explanation.map_or(&[], |why| &why.reads[..why.deciding])
 }
 
-/// The fields that decided fixed rules, under the verdict and in the resource.
+/// The fields that decided, in the resource. Those of fixed rules also stand under the verdict.
 #[component]
 pub fn DecidingFields() -> Html {
     let state = use_app_state();
     let file = state.workspace.shown_resource();
     let marks = state.current_report().map(|report| {
-        let present = deciding(Some(report))
-            .iter()
-            .filter(|read| read.value.is_some());
+        let fields = report.explanation.iter().flat_map(deciding_fields);
+        let present = fields.filter(|read| read.value.is_some());
         let spans = present.filter_map(|read| read.in_resource.clone());
         spans
             .map(|span| Mark {
@@ -80,7 +79,7 @@ pub fn DecidingFields() -> Html {
         html! {
             <li>
                 <button class="chip" onclick={move |_| span.iter().for_each(|span| reveal(&file, span))}>
-                    <code>{ read.path.to_string() }</code>{ " " }
+                    <code>{ breakable(&read.path.to_string()) }</code>{ " " }
                     <code class="muted">{ read.value.as_deref().unwrap_or("absent") }</code>
                 </button>
             </li>

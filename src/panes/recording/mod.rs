@@ -13,7 +13,7 @@ use yew::prelude::*;
 
 use super::details::Tab;
 use super::text::prose;
-use crate::editor::reveal;
+use crate::editor::scroll_to;
 use crate::icon;
 use crate::scheduler::{Latest, use_job};
 use crate::state::{Action, State};
@@ -78,11 +78,10 @@ fn Recording() -> Html {
     let steps: Vec<_> = replayed.steps.iter().filter(is_own).collect();
     let at = steps.partition_point(|step| Some(step.item) < shown.map(|shown| shown.item));
     use_arrow_keys(steps.iter().map(|step| step.item).collect());
+    let picked = shown.filter(|_| item.is_some() && latest.current().is_some());
     use_effect_with(shown.map(|step| step.item), {
-        let file = state.workspace.shown_resource().to_owned();
-        let offset = shown.filter(|_| item.is_some() && latest.current().is_some());
-        let offset = offset.map(|step| step.offset);
-        move |_| follow(&file, offset)
+        let (state, offset) = (state.clone(), picked.map(|step| step.offset));
+        move |_| offset.into_iter().for_each(|offset| follow(&state, offset))
     });
     let Some(shown) = shown else {
         return html! { <label class="surveying"><progress />{ "Replaying…" }</label> };
@@ -210,14 +209,16 @@ fn use_arrow_keys(items: Vec<usize>) {
 }
 
 fn is_typing() -> bool {
-    find(":is(input, select, [contenteditable], dialog *, [popover] *):focus").is_some()
+    find(":is(input, select, [contenteditable], [role=separator], [role=tab], dialog *, [popover] *):focus").is_some()
 }
 
-/// Brings the step on show into view, in its editor too.
-fn follow(file: &str, offset: Option<usize>) {
-    let chip = find(".rollout [aria-current]").filter(|_| !is_typing());
-    if let Some((chip, offset)) = chip.zip(offset) {
-        reveal(file, &(offset..offset));
+/// Brings the step on show into view. Its editor goes to the field that decided, if the check reads any.
+fn follow(state: &State, offset: usize) {
+    let why = state.report().and_then(|it| it.explanation.as_ref());
+    if why.is_none_or(|why| why.reads.is_empty()) {
+        scroll_to(state.workspace.shown_resource(), offset);
+    }
+    if let Some(chip) = find(".rollout [aria-current]").filter(|_| !is_typing()) {
         let _ = chip.unchecked_into::<HtmlElement>().focus();
     }
 }

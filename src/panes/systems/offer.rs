@@ -2,7 +2,6 @@ use healthpad_ide::Pane;
 use healthpad_ide::paste::Event;
 use yew::prelude::*;
 
-use crate::icon;
 use crate::pasting::use_contents;
 use crate::state::Action;
 use crate::store::{use_app_state, use_store};
@@ -32,9 +31,7 @@ pub fn SystemOffer() -> Html {
         <div class="system-offer" role="status">
             <p>{ text }</p>
             <button class="button small primary" {disabled} onclick={accept}>{ label }</button>
-            <button class="button small" aria-label="No, stay" title="No, stay" onclick={decline}>
-                { icon::draw(icon::CLOSE) }
-            </button>
+            <button class="button small" onclick={decline}>{ "No, stay" }</button>
         </div>
     }
 }

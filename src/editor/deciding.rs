@@ -1,0 +1,47 @@
+//! The places in the two editors that a verdict rests on.
+
+use healthpad_ide::explanation::{Explanation, Read};
+use healthpad_ide::{Outcome, Span};
+
+use super::Mark;
+use crate::state::State;
+
+/// The fields that decided, the weightiest first: those of fixed rules, or those that the sentence names.
+pub fn deciding_fields(why: &Explanation) -> Vec<&Read> {
+    if why.deciding > 0 {
+        return why.reads[..why.deciding].iter().collect();
+    }
+    let names = why.sentence.split('`').skip(1).step_by(2);
+    let paths: Vec<_> = why.reads.iter().map(|it| it.path.to_string()).collect();
+    let named = |name: &str| {
+        let mut reads = why.reads.iter().zip(&paths);
+        reads.find(|(read, path)| *path == name || read.written.as_deref() == Some(name))
+    };
+    names.filter_map(named).map(|(read, _)| read).collect()
+}
+
+/// What an editor on this file should have in view for the verdict on show.
+pub fn place_in(file: &str, state: &State) -> Option<Span> {
+    let report = state.current_report()?;
+    let error = match &report.outcome {
+        Outcome::Refused(cause) if cause.file == file => cause.span(),
+        Outcome::ScriptError(error) if file == state.workspace.check_file() => {
+            Mark::of_error(error, &state.text(file)).map(|mark| mark.span)
+        }
+        _ => None,
+    };
+    let why = report.explanation.as_ref();
+    let line = why.filter(|_| file == state.explained_file());
+    let field = why.filter(|_| file == state.workspace.shown_resource());
+    error
+        .or_else(|| field_in_resource(field?))
+        .or_else(|| line?.decided.clone())
+}
+
+/// Where the sentence names no field, the last one that was read is the nearest to the decision.
+fn field_in_resource(why: &Explanation) -> Option<Span> {
+    let mut fields = deciding_fields(why)
+        .into_iter()
+        .chain(why.reads.iter().rev());
+    fields.find_map(|read| read.in_resource.clone())
+}
