@@ -13,6 +13,9 @@ test("an action takes its parameter, and shows its diff and the health after it"
   await expectText(page.getByTestId("diff"), /- {3}replicas: 3\s+\+ {3}replicas: 5/);
   await expectText(page.getByTestId("health-after"), /Healthy\s+→\s+Progressing The spec has changed/);
   await expectAccessible(page);
+  await button(panel, "Discovery").click();
+  await button(panel, "scale").click();
+  assert.equal(await panel.getByLabel("replicas").inputValue(), "5");
 
   await paste(page, "Action script", "obj.spec.replicas = actionParams.replicas return obj");
   await expectText(panel, /was a number and is now a string/);

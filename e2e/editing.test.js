@@ -14,6 +14,7 @@ test("closed libraries are named as the cause, and one click opens them", async 
   await expectVerdict(page, "Unknown", /with key 'upper'/);
   await button(page, "Turn on open libraries").click();
   await expectVerdict(page, "Healthy", "WIDGET");
+  assert.equal(await page.evaluate(() => document.activeElement.ariaLabel), "Verdict");
 });
 
 test("the clock shows once the script reads it, and can be set", async (t) => {
@@ -138,8 +139,10 @@ test("axe finds nothing in either theme, wide or on a phone, and nothing overflo
     await page.keyboard.press("Escape");
   }
   await page.setViewportSize({ width: 360, height: 740 });
+  await button(page, "Menu").click();
   await openExample(page, "CloneSet", "paused");
   await paste(page, "Script", "print(1) return obj.a.b");
+  await page.getByRole("tab", { name: "Details" }).click();
   await openTab(page, "Output");
   await expectAccessible(page);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);

@@ -71,17 +71,17 @@ test("each pasted kind gets its own check, of the chosen release", async (t) => 
   assert.equal(await page.getByTestId("warning").innerText(), "");
   await expectAccessible(page);
 
-  await picker(page).selectOption("Argo CD 3.1.9");
+  await picker(page).selectOption("3.1.9");
   await expectVerdict(page, "Suspended", "OLD");
   await expectScript(page, pausing("old"));
-  await picker(page).selectOption("Argo CD 3.2, rules only");
+  await picker(page).selectOption("3.2, rules only");
   await expectVerdict(page, "No check found", /not consulted/);
   await expectScript(page, "Paste a health.lua, or drop the file here.");
   await button(note(page), "Load them").click();
   assert.equal(await page.getByLabel("Argo CD version").getAttribute("placeholder"), "3.2");
   await page.keyboard.press("Escape");
 
-  await picker(page).selectOption("Argo CD 3.4.3");
+  await picker(page).selectOption("3.4.3");
   await paste(page, "Resource", KETTLE);
   await expectVerdict(page, "Healthy", "boiling");
   await expectScript(page, saying("boiling"));
@@ -156,17 +156,17 @@ test("new workspaces open on the site's newest release, or the last chosen, whic
     await route.continue();
   });
   await page.goto(url);
-  await expectRelease(page, "Argo CD 3.4.3");
+  await expectRelease(page, "3.4.3");
   await eventually(() => assert.deepEqual(asked, ["index.json Healthy", "v3.4.3.scripts.json Healthy"]));
   await button(page, "New").click();
-  await expectRelease(page, "Argo CD 3.4.3");
+  await expectRelease(page, "3.4.3");
 
-  await picker(page).selectOption("Argo CD 3.1.9");
+  await picker(page).selectOption("3.1.9");
   await openExample(page, "CloneSet", "paused");
   await expectVerdict(page, "Suspended");
-  await expectRelease(page, "Argo CD 3.1.9");
+  await expectRelease(page, "3.1.9");
   const other = await visit(context, url);
-  await expectRelease(other, "Argo CD 3.1.9");
+  await expectRelease(other, "3.1.9");
   assert.deepEqual([page.url(), await other.evaluate(() => localStorage.length)], [url, 1]);
 });
 
@@ -174,30 +174,30 @@ test("an older link and older saved work stay 3.6, and an unknown release can be
   const { url } = await siteWith(t, RELEASES);
   const link = url + fragment({}, CLAIM);
   const page = await open(t, { url: link });
-  await expectRelease(page, "Argo CD 3.6, rules only");
+  await expectRelease(page, "3.6, rules only");
   assert.equal(page.url(), link);
   await paste(page, "Script", saying("saved"));
   await expectVerdict(page, "Healthy", "saved");
   await page.reload();
-  await expectRelease(page, "Argo CD 3.6, rules only");
+  await expectRelease(page, "3.6, rules only");
 
   await page.goto(url + fragment({ argocd: "4.1" }, ROLLOUT));
   await expectVerdict(page, "No verdict", /4\.1 is no release that healthpad knows/);
-  await expectRelease(page, "Argo CD 4.1, unknown");
-  await picker(page).selectOption("Argo CD 3.4.3");
+  await expectRelease(page, "4.1, unknown");
+  await picker(page).selectOption("3.4.3");
   await expectVerdict(page, "Suspended", "NEW");
   await page.reload();
-  await expectRelease(page, "Argo CD 3.4.3");
+  await expectRelease(page, "3.4.3");
 });
 
 test("checks of another patch, or of no release, are named as such", async (t) => {
   const page = await open(t, { url: (await siteWith(t, RELEASES)).url + fragment({ argocd: "3.4.1" }, ROLLOUT) });
-  await expectRelease(page, "Argo CD 3.4.1, checks of v3.4.3");
+  await expectRelease(page, "3.4.1, checks of v3.4.3");
   await drop(editor(page, "Resource"), "ours.json", catalogText("ours", { "argoproj.io/Rollout/health.lua": pausing("ours") }));
   await expectVerdict(page, "Suspended", "OURS");
   await page.keyboard.press("Escape");
-  await expectRelease(page, "Argo CD 3.4.1, checks of ours");
-  await picker(page).selectOption("Argo CD 3.1.9");
+  await expectRelease(page, "3.4.1, checks of ours");
+  await picker(page).selectOption("3.1.9");
   await expectVerdict(page, "Suspended", "OLD");
 });
 
@@ -211,7 +211,7 @@ test("scripts that do not load say so and can be asked for again, and a fork bri
   await expectVerdict(page, "Suspended", "NEW");
   await button(page, "Fork with your resource").click();
   await expectText(page.getByRole("region", { name: "Cases" }), /mine[^]*paused/);
-  await expectRelease(page, "Argo CD 3.4.3");
+  await expectRelease(page, "3.4.3");
 });
 
 const built = JSON.parse(readFileSync("dist/catalogs/index.json", "utf8")).releases ?? [];

@@ -1,4 +1,4 @@
-// The strip of cases.
+// The list of cases.
 import assert from "node:assert/strict";
 import { button, eventually } from "./page.js";
 
