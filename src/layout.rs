@@ -20,7 +20,7 @@ impl Default for Layout {
         Layout {
             script: 56.0,
             editors: 74.0,
-            bench: 54.0,
+            bench: 57.0,
             wraps: true,
         }
     }

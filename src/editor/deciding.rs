@@ -1,24 +1,11 @@
 //! The places in the two editors that a verdict rests on.
 
-use healthpad_ide::explanation::{Explanation, Read};
+use healthpad_ide::explanation::Explanation;
 use healthpad_ide::{Outcome, Span};
+use jobs::verdict::deciding_fields;
 
 use super::Mark;
 use crate::state::State;
-
-/// The fields that decided, the weightiest first: those of fixed rules, or those that the sentence names.
-pub fn deciding_fields(why: &Explanation) -> Vec<&Read> {
-    if why.deciding > 0 {
-        return why.reads[..why.deciding].iter().collect();
-    }
-    let names = why.sentence.split('`').skip(1).step_by(2);
-    let paths: Vec<_> = why.reads.iter().map(|it| it.path.to_string()).collect();
-    let named = |name: &str| {
-        let mut reads = why.reads.iter().zip(&paths);
-        reads.find(|(read, path)| *path == name || read.written.as_deref() == Some(name))
-    };
-    names.filter_map(named).map(|(read, _)| read).collect()
-}
 
 /// What an editor on this file should have in view for the verdict on show.
 pub fn place_in(file: &str, state: &State) -> Option<Span> {

@@ -17,7 +17,6 @@ use wasm_bindgen::closure::Closure;
 use yew::prelude::*;
 
 use self::binding::{Ask, CodeMirror, OnEdit};
-pub use self::deciding::deciding_fields;
 pub use self::marks::{Look, Mark, use_marks};
 use self::positions::Positions;
 pub use self::registry::{edit, reveal, scroll_to};

@@ -1,5 +1,6 @@
 use std::cell::RefCell;
 
+use healthpad_ide::explanation::{Explanation, Read};
 use healthpad_ide::quick::{Evaluator, Request};
 use healthpad_ide::side_by_side::Column;
 use healthpad_ide::{Ide, Question, Shown, Survey};
@@ -43,9 +44,25 @@ impl QuickVerdict {
 fn trimmed(mut shown: Shown, in_full: bool) -> Shown {
     if let Some(explanation) = shown.report.explanation.as_mut().filter(|_| !in_full) {
         explanation.conditions.clear();
-        explanation.reads.clear();
+        // The editors still go to what decided, or else to the last field that was read.
+        let deciding = deciding_fields(explanation).into_iter();
+        explanation.reads = deciding.chain(explanation.reads.last()).cloned().collect();
     }
     shown
+}
+
+/// The fields that decided, the weightiest first: those of fixed rules, or those that the sentence names.
+pub fn deciding_fields(why: &Explanation) -> Vec<&Read> {
+    if why.deciding > 0 {
+        return why.reads[..why.deciding].iter().collect();
+    }
+    let names = why.sentence.split('`').skip(1).step_by(2);
+    let paths: Vec<_> = why.reads.iter().map(|it| it.path.to_string()).collect();
+    let named = |name: &str| {
+        let mut reads = why.reads.iter().zip(&paths);
+        reads.find(|(read, path)| *path == name || read.written.as_deref() == Some(name))
+    };
+    names.filter_map(named).map(|(read, _)| read).collect()
 }
 
 /// The verdict on the resource on show, whatever that takes.

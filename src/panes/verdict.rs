@@ -64,6 +64,11 @@ pub fn VerdictPane() -> Html {
         card.title,
         prose::shortened(&card.message, MOST_SPOKEN)
     );
+    // Where there is a fault, its place comes before the reasons.
+    let leads_with_origin = card.is_error || card.is_prose;
+    let origin = html! {
+        <p class="origin">if state.slow { { "Still running…" } } else { { card.origin } }</p>
+    };
     let section = use_node_ref();
     use_effect_with((card.title.clone(), state.arrivals), {
         let section = section.clone();
@@ -85,14 +90,13 @@ pub fn VerdictPane() -> Html {
                 <p class={classes!("message", card.is_error.then_some("error"))} data-testid="message">
                     if card.is_prose { { prose(&card.message) } } else { { card.message } }
                 </p>
-                <p class="origin">
-                    if state.slow { { "Still running…" } } else { { card.origin } }
-                </p>
+                if leads_with_origin { { origin.clone() } }
                 { later(|| html! { <Surroundings /> }) }
                 { later(|| html! { <super::cases::ClockNote /> }) }
                 { card.advice }
                 <super::trace::Why />
                 <origin::DecidingFields />
+                if !leads_with_origin { { origin } }
                 { later(|| html! { <Once /> }) }
                 { later(|| html! { <super::releases::Elsewhere /> }) }
             </div>

@@ -37,6 +37,8 @@ export class Editor {
   private shown?: { workspace: number; file: string };
   /** The text of the paste that is under way. */
   private clipboard = "";
+  /** The text of an edit that went to another file. If this editor moves there next, its history goes along. */
+  private sentOn?: Text;
   /** The layers of one render, which are drawn together. */
   private readonly undrawn = new Map<string, Mark[]>();
 
@@ -76,7 +78,9 @@ export class Editor {
         if (!edit || this.replacing) return view.update(transactions);
         const isNew = bringsNewText(edit);
         editors.forEach(({ follower }) => follower.stop());
-        if (!onEdit(this.text(edit.newDoc), pasted, isNew)) return;
+        const stays = onEdit(this.text(edit.newDoc), pasted, isNew);
+        this.sentOn = stays ? undefined : edit.newDoc;
+        if (!stays) return;
         view.update(transactions);
         if (isNew) extras?.foldBookkeeping(view);
       },
@@ -98,8 +102,10 @@ export class Editor {
     this.leave();
     if (left.workspace !== workspace) left.files.clear();
     left.workspace = workspace;
+    const from = this.shown && this.sentOn?.eq(this.view.state.toText(text)) ? this.shown.file : file;
+    const earlier = left.files.get(from);
     this.shown = { workspace, file };
-    const earlier = left.files.get(file);
+    this.sentOn = undefined;
     const history = earlier ? historyField.init(() => earlier.history) : [];
     this.lineEnd = lineEndOf(text);
     this.standsIn = false;
@@ -115,6 +121,7 @@ export class Editor {
   /** Replaces the text in a step that can be undone. Several in a row that only stand in for the user's text take one step. */
   replace(text: string, standsIn = false): void {
     this.lineEnd = lineEndOf(text);
+    this.sentOn = undefined;
     const insert = this.view.state.toText(text);
     if (insert.eq(this.view.state.doc)) return;
     this.replacing = true;

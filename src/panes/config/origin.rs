@@ -2,10 +2,11 @@
 
 use healthpad_ide::explanation::Read;
 use healthpad_ide::{Origin, Outcome, Report, Source};
+use jobs::verdict::deciding_fields;
 use yew::prelude::*;
 
 use super::{lookup, place, place_of};
-use crate::editor::{Look, Mark, deciding_fields, reveal, use_marks};
+use crate::editor::{Look, Mark, reveal, use_marks};
 use crate::panes::text::{breakable, shortened};
 use crate::state::{Action, State};
 use crate::store::{Store, use_app_state};
@@ -45,7 +46,9 @@ pub fn origin(state: &State, store: &Store) -> Option<Html> {
             );
         }
         (Origin::BuiltIn, _) => link(format!("{system}'s built-in check")),
-        (Origin::Bundled, _) => link(format!("{system}'s bundled check {}", winner.key)),
+        (Origin::Bundled, _) => {
+            html! { <>{ link(format!("{system}'s bundled check")) }{ " " }{ &winner.key }</> }
+        }
         _ => place_of(winner.file.as_deref()?, winner.line, state, store),
     };
     Some(html! { <>{ "From " }{ source }{ format!(", for {subject}") }</> })
