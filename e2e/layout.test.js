@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { chip, expectCases, showCase, strip } from "./support/cases.js";
 import {
-  button, editor, eventually, expectAccessible, expectText, expectVerdict, open, openTab, paste, profile, saying, textOf, visit,
+  button, editor, eventually, expectAccessible, expectInView, expectText, expectVerdict, open, openTab, paste, profile, saying, textOf, visit,
 } from "./support/index.js";
 
 const filler = (line) => Array.from({ length: 90 }, (_, at) => line(at)).join("\n");
@@ -25,15 +25,6 @@ const scroller = (page, label) => page.locator(".cm-scroller", { has: editor(pag
 const sizeOf = async (page, label) => scroller(page, label).boundingBox();
 const scrollTop = (page, label) => scroller(page, label).evaluate((it) => it.scrollTop);
 const frames = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-
-function expectInView(page, label, text) {
-  return eventually(async () => {
-    const line = editor(page, label).locator(".decided", { hasText: text });
-    assert.equal(await line.count(), 1);
-    const [inner, outer] = [await line.boundingBox(), await sizeOf(page, label)];
-    assert.ok(inner.y >= outer.y && inner.y + inner.height <= outer.y + outer.height, `${text} is out of view`);
-  });
-}
 
 async function startWith(t, script, resource, options) {
   const page = await open(t, options);
@@ -70,7 +61,7 @@ test("panes resize by key and by mouse, stay so, and reset", async (t) => {
 test("a stored layout opens, and a damaged one or no storage does no harm", async (t) => {
   const context = await profile(t);
   const page = await visit(context);
-  for (const [stored, share] of [['{"script":30.0,"editors":60.0,"bench":40.0,"wraps":false}', "30"], ['{"script":-5}', "15"], ["{", "56"]]) {
+  for (const [stored, share] of [['{"script":30.0,"editors":60.0,"upper":40.0,"wraps":false}', "30"], ['{"script":-5}', "15"], ["{", "56"]]) {
     await page.evaluate((text) => localStorage.setItem("healthpad.layout.v1", text), stored);
     await page.reload();
     assert.equal(await splitter(page, "first editor").getAttribute("aria-valuenow"), share);
@@ -117,7 +108,9 @@ test("what the API server adds starts folded, and is still the text", async (t) 
 metadata:
   annotations:
     kubectl.kubernetes.io/last-applied-configuration: |
-      {"kind":"Oven"}
+      {"kind":
+
+      "Oven"}
   managedFields:
   - manager: first
     operation: Update

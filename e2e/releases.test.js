@@ -5,7 +5,7 @@ import { deflateSync } from "node:zlib";
 import { catalogText } from "./support/github.js";
 import { siteWith } from "./support/hosted.js";
 import {
-  button, drop, editor, eventually, expectAccessible, expectText, expectVerdict, open, openExample, openTab, paste, profile, saying, site, textOf, visit,
+  button, drop, editor, eventually, expectAccessible, expectInView, expectText, expectVerdict, open, openExample, openTab, paste, profile, saying, site, textOf, visit,
 } from "./support/index.js";
 import { AS_BUILT, serve } from "./support/site.js";
 
@@ -59,6 +59,15 @@ async function share(page) {
   await page.keyboard.press("Escape");
   return new URL(page.url()).hash;
 }
+
+test("a long bundled script opens on the line that decided", async (t) => {
+  const script = `${"-- A remark.\n".repeat(150)}${saying("boiling")}`;
+  const page = await open(t, { url: (await siteWith(t, { "v3.4.3": { "kitchen.example.com/Kettle/health.lua": script } })).url });
+  await button(page, "New").click();
+  await paste(page, "Resource", KETTLE);
+  await expectVerdict(page, "Healthy", "boiling");
+  await expectInView(page, "Script", "boiling");
+});
 
 test("each pasted kind gets its own check, of the chosen release", async (t) => {
   const page = await withRollout(t);

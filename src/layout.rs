@@ -10,8 +10,8 @@ pub struct Layout {
     pub script: f64,
     /// Beside the verdict and the cases.
     pub editors: f64,
-    /// All of those, above an open tab.
-    pub bench: f64,
+    /// Above an open tab.
+    pub upper: f64,
     pub wraps: bool,
 }
 
@@ -20,7 +20,7 @@ impl Default for Layout {
         Layout {
             script: 56.0,
             editors: 74.0,
-            bench: 57.0,
+            upper: 57.0,
             wraps: true,
         }
     }
@@ -32,7 +32,7 @@ impl Layout {
 
     /// With no pane too small to find again.
     pub fn bounded(mut self) -> Layout {
-        for share in [&mut self.script, &mut self.editors, &mut self.bench] {
+        for share in [&mut self.script, &mut self.editors, &mut self.upper] {
             *share = share.clamp(Layout::LEAST_SHARE, Layout::MOST_SHARE);
         }
         self

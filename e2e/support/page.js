@@ -50,6 +50,17 @@ export async function expectVerdict(page, status, message) {
   if (message !== undefined) await expectText(page.getByTestId("message"), message);
 }
 
+/** Waits until the line that decided has this text, and can be seen without scrolling. */
+export function expectInView(page, label, text) {
+  return eventually(async () => {
+    const line = editor(page, label).locator(".decided", { hasText: text });
+    assert.equal(await line.count(), 1);
+    const inner = await line.boundingBox();
+    const outer = await page.locator(".cm-scroller", { has: editor(page, label) }).boundingBox();
+    assert.ok(inner.y >= outer.y && inner.y + inner.height <= outer.y + outer.height, `${text} is out of view`);
+  });
+}
+
 /** Opens a details tab, and returns its panel. */
 export async function openTab(page, name) {
   const tab = page.getByRole("group", { name: "Details" }).getByRole("button", { name });

@@ -57,12 +57,14 @@ pub fn deciding_fields(why: &Explanation) -> Vec<&Read> {
         return why.reads[..why.deciding].iter().collect();
     }
     let names = why.sentence.split('`').skip(1).step_by(2);
-    let paths: Vec<_> = why.reads.iter().map(|it| it.path.to_string()).collect();
+    // From the end, since this runs after each key, and what decided was mostly read last.
     let named = |name: &str| {
-        let mut reads = why.reads.iter().zip(&paths);
-        reads.find(|(read, path)| *path == name || read.written.as_deref() == Some(name))
+        why.reads.iter().rfind(|read| match &read.written {
+            Some(written) => written == name,
+            None => read.path.to_string() == name,
+        })
     };
-    names.filter_map(named).map(|(read, _)| read).collect()
+    names.filter_map(named).collect()
 }
 
 /// The verdict on the resource on show, whatever that takes.

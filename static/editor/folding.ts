@@ -42,7 +42,11 @@ function bookkeeping(doc: Text): Fold[] {
     const line = doc.line(number);
     const key = BOOKKEEPING.exec(line.text);
     if (!key) continue;
-    while (number < last && isWithin(doc.line(number + 1).text, key[1].length)) number++;
+    for (let next = number + 1; next <= last; next++) {
+      const { text } = doc.line(next);
+      if (isWithin(text, key[1].length)) number = next;
+      else if (text.trim()) break;
+    }
     const fold = { from: number > line.number ? line.to : line.from + key[0].length, to: doc.line(number).to };
     if (number > line.number || fold.to - fold.from > SHORT) folds.push(fold);
   }

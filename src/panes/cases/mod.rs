@@ -55,9 +55,10 @@ pub fn CaseList() -> Html {
     rows.sort_by_key(|case| case.passed != Some(false));
     let at = rows.iter().position(|case| Some(*case) == shown);
     // Not when only its place changes, which would scroll new failures out of view.
-    use_effect_with((shown.map(|case| case.id.clone()), state.tab), |_| {
-        scroll_to_shown()
-    });
+    use_effect_with(
+        (shown.map(|case| case.id.clone()), state.tab, state.area),
+        |_| scroll_to_shown(),
+    );
     let first = at.map_or(0, |at| at / MOST_ROWS * MOST_ROWS);
     // One more on each side leads on to the others.
     let drawn = rows.into_iter().enumerate().skip(first.saturating_sub(1));

@@ -23,8 +23,8 @@ pub fn Frame() -> Html {
     let state = use_app_state();
     let layout = state.layout;
     let style = format!(
-        "--script:{}%;--editors:{}%;--bench:{}%",
-        layout.script, layout.editors, layout.bench
+        "--script:{}%;--editors:{}%;--upper:{}%",
+        layout.script, layout.editors, layout.upper
     );
     let results = steady::use_steady_height(state.arrivals);
     // Each pane follows the state by itself, so this need not be built again after a key.
@@ -37,24 +37,22 @@ fn panes(results: NodeRef) -> Html {
     html! {
         <>
             <AreaTabs />
-            <div class="bench">
-                <div class="panes">
-                    <ScriptPane />
-                    { splitter(Split::Script) }
-                    <ResourcePane />
-                </div>
-                { splitter(Split::Editors) }
-                <div class="answers">
-                    <div class="results" ref={results}>
-                        <VerdictPane />
-                        <Rest />
-                        { later(|| html! { <Warnings /> }) }
-                    </div>
-                    { later_as("cases", || html! { <CaseList /> }) }
-                    { later(|| html! { <Clock /> }) }
-                </div>
+            <div class="panes">
+                <ScriptPane />
+                { splitter(Split::Script) }
+                <ResourcePane />
             </div>
-            { splitter(Split::Bench) }
+            { splitter(Split::Editors) }
+            <div class="answers">
+                <div class="results" ref={results}>
+                    <VerdictPane />
+                    <Rest />
+                    { later(|| html! { <Warnings /> }) }
+                </div>
+                { later_as("cases", || html! { <CaseList /> }) }
+                { later(|| html! { <Clock /> }) }
+            </div>
+            { splitter(Split::Upper) }
             <div class="drawer">{ later_as("details-bar", || html! { <Details /> }) }</div>
         </>
     }

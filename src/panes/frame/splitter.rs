@@ -18,7 +18,7 @@ const STEP: f64 = 3.0;
 pub enum Split {
     Script,
     Editors,
-    Bench,
+    Upper,
 }
 
 impl Split {
@@ -26,7 +26,7 @@ impl Split {
         match self {
             Split::Script => &mut layout.script,
             Split::Editors => &mut layout.editors,
-            Split::Bench => &mut layout.bench,
+            Split::Upper => &mut layout.upper,
         }
     }
 
@@ -34,7 +34,7 @@ impl Split {
         match self {
             Split::Script => "Resize the first editor",
             Split::Editors => "Resize both editors",
-            Split::Bench => "Resize the open tab",
+            Split::Upper => "Resize the open tab",
         }
     }
 }
@@ -48,7 +48,7 @@ pub struct Props {
 pub fn Splitter(&Props { split }: &Props) -> Html {
     let (state, store) = (use_app_state(), use_store());
     let line = use_node_ref();
-    let is_level = use_is_level(&line) || split == Split::Bench;
+    let is_level = use_is_level(&line) || split == Split::Upper;
     let now = *split.share(&mut { state.layout });
     let usual = *split.share(&mut Layout::default());
 

@@ -1,11 +1,13 @@
 //! Keeps the verdict's height while the user types or goes through the cases, so that nothing under it jumps.
 
-use gloo::events::EventListener;
-use gloo::utils::window;
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::utils::{document, window};
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
 
+/// Where another resource comes on show, and the pointer or the keys may go on to the next.
+const BROWSED: &str = ".cases > ul:focus-within, .cases > ul:hover, .rollout:focus-within";
 const STEADY_PLACES: &str = ".editor, .cases, .clock, .rollout";
 
 /// The element with this reference gets its height as `--held`, until the user does something else.
@@ -15,7 +17,9 @@ pub fn use_steady_height(arrivals: u32) -> NodeRef {
     use_effect_with(results.clone(), |results| {
         let listeners = ["keydown", "click", "resize"].map(|name| {
             let results = results.clone();
-            EventListener::new(&window(), name, move |event| {
+            // Before the key has had its effect.
+            let options = EventListenerOptions::run_in_capture_phase();
+            EventListener::new_with_options(&window(), name, options, move |event| {
                 let target = event.target().and_then(|it| it.dyn_into::<Element>().ok());
                 let place = target.and_then(|it| it.closest(STEADY_PLACES).ok()?);
                 hold(&results, place.is_some());
@@ -26,7 +30,7 @@ pub fn use_steady_height(arrivals: u32) -> NodeRef {
     use_effect_with(arrivals, {
         let results = results.clone();
         move |_| {
-            let is_browsing = gloo::utils::document().query_selector(".cases:hover, .cases :focus");
+            let is_browsing = document().query_selector(BROWSED);
             if !matches!(is_browsing, Ok(Some(_))) {
                 hold(&results, false);
             }
