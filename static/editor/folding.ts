@@ -9,7 +9,7 @@ interface Fold {
   to: number;
 }
 
-const BOOKKEEPING = /^(\s*)(["']?)(?:managedFields|kubectl\.kubernetes\.io\/last-applied-configuration)\2:/;
+const BOOKKEEPING = /^\s*(["']?)(?:managedFields|kubectl\.kubernetes\.io\/last-applied-configuration)\1:/;
 /** Looking further, or folding more, would hold up the paste of a large dump. */
 const MOST_LINES = 100_000;
 const MOST_FOLDS = 300;
@@ -42,9 +42,10 @@ function bookkeeping(doc: Text): Fold[] {
     const line = doc.line(number);
     const key = BOOKKEEPING.exec(line.text);
     if (!key) continue;
+    const indent = line.text.search(/\S/);
     for (let next = number + 1; next <= last; next++) {
       const { text } = doc.line(next);
-      if (isWithin(text, key[1].length)) number = next;
+      if (isWithin(text, indent)) number = next;
       else if (text.trim()) break;
     }
     const fold = { from: number > line.number ? line.to : line.from + key[0].length, to: doc.line(number).to };

@@ -3,7 +3,6 @@ import { Decoration, EditorView, type DecorationSet } from "@codemirror/view";
 
 /** Deeper than this, a narrow pane would have no room left for the text. */
 const DEEPEST = 16;
-const hangs = Array.from({ length: DEEPEST + 1 }, (_, depth) => Decoration.line({ attributes: { style: `--indent:${depth}ch` } }));
 
 /** The rest of a wrapped line stays to the right of its start, so that the nesting still shows. */
 function indents({ state, viewport }: EditorView): DecorationSet {
@@ -12,7 +11,7 @@ function indents({ state, viewport }: EditorView): DecorationSet {
     const { from, to, text } = state.doc.lineAt(at);
     const depth = countColumn(text, state.tabSize, Math.max(text.search(/\S/), 0));
     at = to + 1;
-    if (depth > 0) lines.add(from, from, hangs[Math.min(depth, DEEPEST)]);
+    if (depth > 0) lines.add(from, from, Decoration.line({ attributes: { style: `--indent:${Math.min(depth, DEEPEST)}ch` } }));
   }
   return lines.finish();
 }
