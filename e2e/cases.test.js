@@ -145,7 +145,7 @@ test("a case keeps its own clock, and warns that Argo CD's runner does not", asy
   await editCase(page, "Duplicate");
   await expectCases(page, "resource: Progressing, passes", "resource-copy: Progressing, passes");
   await editCase(page, "Forget its clock");
-  await expectCases(page, "resource: Progressing, passes", "resource-copy: Degraded, fails");
+  await expectCases(page, "resource-copy: Degraded, fails", "resource: Progressing, passes");
   await expectVerdict(page, "Degraded");
   await showCase(page, "resource");
   await expectVerdict(page, "Progressing");
