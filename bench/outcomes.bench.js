@@ -1,7 +1,7 @@
 // Tables and translations of Argo CD's own scripts. SHOW=1 names each script that falls short.
 import { readFileSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { button, paste } from "../e2e/support/page.js";
+import { button, openTab, paste } from "../e2e/support/page.js";
 import { answers, bundledChecks, readYaml } from "./bundled.js";
 import { quantile, scratch } from "./command.js";
 
@@ -91,15 +91,21 @@ function timeClick(locator, selector) {
 async function onThePage(checks, open) {
   const times = [];
   const page = await open();
+  await button(page, "New").click();
+  await paste(page, "Script", "return {}");
   await page.getByRole("switch").check();
-  await paste(page, "Resource", "");
   for (const { script } of checks) {
+    // With no tab open, the table would start before the click.
+    await openTab(page, "Compare");
     await paste(page, "Script", readFileSync(script, "utf8"));
-    times.push(await timeClick(button(page, "Outcomes"), '.outcomes[aria-busy="false"]'));
-    await button(page, "Outcomes").click();
+    const table = await timeClick(button(page, "Outcomes"), '.outcomes[aria-busy="false"]');
+    await openTab(page, "Compare");
+    times.push(table + (await timeClick(button(page, "Generate cases"), "[data-testid=tally]")));
+    await button(page, "Undo new cases").click();
+    await page.getByTestId("tally").waitFor({ state: "detached" });
   }
   return [
-    { name: "A table on the page, median", value: quantile(times, 0.5), unit: "ms", budget: 300 },
+    { name: "A table and a suite on the page, median", value: quantile(times, 0.5), unit: "ms", budget: 300 },
     { name: "  90th percentile", value: quantile(times, 0.9), unit: "ms", budget: 3000 },
   ];
 }

@@ -21,7 +21,7 @@ async function withScript(t, script) {
 
 test("a script alone has its table, whose rows light their lines and open an example", async (t) => {
   const page = await withScript(t, SCRIPT);
-  const panel = await openTab(page, "Outcomes");
+  const panel = page.getByRole("region", { name: "Outcomes" });
   const rows = panel.getByRole("row");
   await expectText(rows.nth(0), /spec\.paused is true\s+Suspended\s+Line 1/);
   await expectText(rows.nth(1), /the Ready condition is True\s+Healthy\s+Line 4/);

@@ -13,19 +13,28 @@ use super::translate::Translator;
 use super::what_if::opener;
 use crate::editor::{Look, Mark, use_marks};
 use crate::scheduler::use_job;
-use crate::state::State;
+use crate::state::{Action, State};
 use crate::store::{use_app_state, use_store};
 
+const TAB: &str = "Outcomes";
 pub const UNREADABLE: &str = "The check cannot be read.";
 
 /// Nothing is searched until one of them is open.
 #[component]
 pub fn OutcomesTabs() -> Html {
-    let state = use_app_state();
+    let (state, store) = (use_app_state(), use_store());
     let workspace = &state.workspace;
+    let has_check = !state.text(workspace.check_file()).trim().is_empty();
+    // A check that is pasted alone has no verdict to show, but it has this.
+    let opens = has_check && !workspace.has_text(workspace.shown_resource()) && state.tab.is_none();
+    use_effect_with(state.arrivals, move |_| {
+        if opens {
+            store.dispatch(Action::ShowTab(Some(TAB)));
+        }
+    });
     html! {
-        if !state.text(workspace.check_file()).trim().is_empty() {
-            <Tab name="Outcomes"><Table /></Tab>
+        if has_check {
+            <Tab name={TAB}><Table /></Tab>
             if workspace.system().runs_lua() { <Tab name="Translate"><Translator /></Tab> }
         }
     }
