@@ -6,7 +6,7 @@ use jobs::search::Compare;
 use yew::prelude::*;
 
 use super::details::Tab;
-use super::text::{check_noun, diff, progress, prose, resource_name};
+use super::text::{check_noun, diff, left_out, progress, prose, resource_name};
 use super::what_if::{conclusion, opener};
 use crate::scheduler::use_job;
 use crate::state::Action;
@@ -96,6 +96,7 @@ pub fn differences(comparison: &Comparison, sides: [&'static str; 2], store: &St
                 <thead><tr><th>{ "Input" }</th><th>{ sides[0] }</th><th>{ sides[1] }</th></tr></thead>
                 <tbody>{ for all.iter().take(MOST_ROWS).map(|it| row(it, store)) }</tbody>
             </table>
+            { left_out(all.len(), MOST_ROWS, "more difference") }
         }
     }
 }

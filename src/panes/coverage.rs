@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::cases::{unrecorded, use_cases};
 use super::details::Tab;
-use super::text::counted;
+use super::text::{counted, left_out};
 use crate::editor::{Look, Mark, reveal, use_marks};
 use crate::icon;
 use crate::store::use_app_state;
@@ -70,6 +70,7 @@ pub fn CoverageTab() -> Html {
                     <p>{ "The cases run every line, and take every condition both ways." }</p>
                 } else {
                     <ul>{ for gaps.into_iter().take(MOST_GAPS).map(|gap| entry(gap, &script)) }</ul>
+                    { left_out(count, MOST_GAPS, "more gap") }
                 }
             </div>
         </Tab>

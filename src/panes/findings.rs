@@ -17,15 +17,16 @@ pub fn FindingsTab() -> Html {
     // One count for each source, which is None while it does not apply.
     let replay = use_replay();
     let replayed = replay.answer().map(|it| it.findings.len());
+    let searched = use_what_if();
     let counts = [
         use_lint().count(),
         replayed.filter(|count| *count > 0),
-        use_what_if().count(),
+        searched.count(),
     ];
     let count = counts.into_iter().flatten().reduce(|a, b| a + b);
     html! {
         if let Some(count) = count {
-            <Tab name="Findings" {count}>
+            <Tab name="Findings" count={(count > 0 || searched.is_whole()).then_some(count)}>
                 <LintFindings />
                 <RecordingFindings />
                 <WhatIfFindings />

@@ -225,9 +225,7 @@ async fn export(question: Question, store: Store) {
         true => "resource_customizations",
         false => "your repository",
     };
-    let cases = scheduler::call(RunCases(question))
-        .await
-        .unwrap_or_default();
+    let cases = scheduler::call(RunCases(question)).await;
     let exported = match scheduler::call(ExportZip(workspace)).await.flatten() {
         Ok(exported) => exported,
         Err(cause) => return store.report_problem(cause),
@@ -243,8 +241,10 @@ async fn export(question: Question, store: Store) {
         ),
         Err(cause) => format!(" Its tests may fail: {}", cause.replace('`', "")),
     };
-    if let count @ 1.. = failing(&cases) {
-        faults += &format!(" It has {}.", counted(count, "failing case"));
+    match cases.map(|cases| failing(&cases)) {
+        Ok(0) => {}
+        Ok(count) => faults += &format!(" It has {}.", counted(count, "failing case")),
+        Err(_) => faults += " Its cases could not be run.",
     }
     store.dispatch(Action::Notify(match faults.is_empty() {
         true => Notice::Done(done),

@@ -32,6 +32,11 @@ impl Searched {
         applies.then(|| self.findings().count())
     }
 
+    /// False where a count of 0 would pass for an all-clear.
+    pub fn is_whole(&self) -> bool {
+        !self.0.is_slow() && self.result().is_some_and(|result| !result.is_cut)
+    }
+
     fn result(&self) -> Option<&WhatIf> {
         self.0.answer()?.as_ref()
     }

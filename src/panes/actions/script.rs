@@ -90,15 +90,20 @@ fn save(question: &Question, store: &Store) -> impl Fn(MouseEvent) + use<> {
                 Err(cause) => return store.report_problem(cause.replace('`', "")),
             };
             let name = before.config_name().unwrap_or_default();
-            store.dispatch(Action::Notify(Notice::Done(format!(
+            let saved = format!(
                 "Saved the actions of {kind} into {name}. Copy or download the file to keep it."
-            ))));
-            store.dispatch(Action::change(move |workspace| {
-                if workspace.has_config_of(&before) {
+            );
+            store.clone().dispatch(Action::change(move |workspace| {
+                let notice = if workspace.has_config_of(&before) {
                     workspace.set_config(&text);
                     workspace.settings.actions_for = Some(kind);
                     workspace.settings.saves_actions = true;
-                }
+                    Notice::Done(saved)
+                } else {
+                    Notice::Problem("Not saved: the file has changed meanwhile.".into())
+                };
+                // The state cannot take an action while it is changing.
+                spawn_local(async move { store.dispatch(Action::Notify(notice)) });
             }));
         });
     }

@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::{place, use_overview};
 use crate::editor::{Editor, Mark, use_marks};
 use crate::panes::details::Tab;
-use crate::panes::text::prose;
+use crate::panes::text::{left_out, prose};
 use crate::panes::warnings::Warning;
 use crate::state::Action;
 use crate::store::{use_app_state, use_store};
@@ -44,6 +44,9 @@ pub fn ConfigTab() -> Html {
                                 { " " }{ place(problem, &state, &store) }
                                 <p>{ prose(&problem.message) }</p>
                             </li>
+                        }
+                        if problems.len() > MOST_SHOWN {
+                            <li>{ left_out(problems.len(), MOST_SHOWN, "more problem") }</li>
                         }
                     </ul>
                 }
