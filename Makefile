@@ -3,7 +3,7 @@ RUN := scripts/with-tools
 PORT ?= 8080
 RELEASES ?= 2.12.3 3.1.9 3.3.6 3.4.3
 
-.PHONY: serve dev dist dist-dev catalogs wasm command package test lint test-rust test-browser test-firefox e2e bench differential render fuzz screenshot
+.PHONY: serve dev dist dist-dev catalogs wasm command package test lint test-rust test-browser test-firefox e2e bench differential render fuzz screenshot extension
 
 serve: catalogs wasm ## Build the playground and open it
 	$(RUN) trunk serve --release --open --port $(PORT)
@@ -32,6 +32,9 @@ command: ## Build target/release/healthpad
 package: ## Write the command's crates to target/package/, and build each from its package
 	$(RUN) cargo package --locked --workspace --exclude healthpad-page --exclude healthpad-fuzz
 
+extension: ## Write the VS Code extension to healthpad.vsix
+	$(RUN) editors/vscode/package healthpad.vsix
+
 test: lint test-rust test-browser ## Run every check and test
 
 lint:
@@ -42,6 +45,7 @@ lint:
 	$(RUN) tsc
 	$(RUN) tsc --project static/service-worker
 	$(RUN) tsc --project scripts
+	$(RUN) tsc --project editors/vscode
 
 test-rust:
 	$(RUN) cargo test --workspace --locked

@@ -7,7 +7,7 @@ export default defineConfig(
   { ignores: ["dist", "target"] },
   js.configs.recommended,
   {
-    files: ["static/**/*.ts"],
+    files: ["static/**/*.ts", "editors/**/*.ts"],
     extends: [typescript.configs.strict],
     rules: { "@typescript-eslint/explicit-module-boundary-types": "error" },
   },

@@ -17,7 +17,7 @@ pub mod lint;
 mod lookup;
 pub mod releases;
 mod result;
-mod rewrite;
+pub mod rewrite;
 mod rollup;
 mod script;
 pub mod system;

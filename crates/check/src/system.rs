@@ -130,6 +130,11 @@ pub trait Check {
         Vec::new()
     }
 
+    /// Where its expressions are written: those that may judge a resource or, without one, all.
+    fn expressions(&self, _subject: Option<&Value>) -> Vec<manifest::Span> {
+        Vec::new()
+    }
+
     /// A resource with nothing in it for each entry, or for each that it judges together. None if
     /// the check does not say what it is for.
     fn subjects(&self) -> Vec<Value> {

@@ -5,8 +5,8 @@ use healthpad_ide::Release;
 use jiff::Timestamp;
 
 use crate::{
-    actions, catalog, changes, completions, eval, export, link, lint, replay, search, system, test,
-    upgrade,
+    actions, catalog, changes, completions, eval, export, fmt, link, lint, lsp, replay, search,
+    system, test, upgrade,
 };
 
 const EXIT_CODES: &str = "Exit codes:
@@ -58,6 +58,12 @@ pub enum Command {
     /// Write checks as argocd-cm, Helm values, a Kustomize patch or the operator's form
     #[command(after_help = export::EXAMPLES)]
     Export(export::Args),
+    /// Format scripts, also inside a configuration
+    #[command(after_help = fmt::EXAMPLES)]
+    Fmt(fmt::Args),
+    /// Serve an editor: findings, fixes, completion and cases as you type
+    #[command(after_help = lsp::EXAMPLE)]
+    Lsp(lsp::Args),
 
     /// Run health_test.yaml and action_test.yaml suites as Argo CD's own runner does
     #[command(after_help = format!("{}\n\n{EXIT_CODES}", test::EXAMPLES))]
@@ -124,7 +130,7 @@ impl Command {
             Command::System(command) => command.flags.common.json,
             Command::Link(link::Command::Pack { json, .. }) => *json,
             Command::Link(link::Command::Unpack { json, .. }) => *json,
-            Command::Completions(_) => false,
+            Command::Fmt(_) | Command::Lsp(_) | Command::Completions(_) => false,
         }
     }
 }

@@ -8,12 +8,14 @@ mod completions;
 mod disk;
 mod eval;
 mod export;
+mod fmt;
 mod github;
 mod help;
 mod inputs;
 mod json;
 mod link;
 mod lint;
+mod lsp;
 mod once;
 mod progress;
 mod release;
@@ -81,6 +83,8 @@ fn run(args: Args) -> Exit {
         Command::Eval(args) => eval::run(args, &mut terminal),
         Command::Test(args) => Ok(test::run(args, &mut terminal)),
         Command::Lint(args) => lint::run(args, &mut terminal),
+        Command::Fmt(args) => Ok(fmt::run(args, &mut terminal)),
+        Command::Lsp(args) => Ok(lsp::run(args)),
         Command::Replay(args) => replay::run(args, &mut terminal),
         Command::WhatIf(args) => search::what_if::run(args, &mut terminal),
         Command::Cases(args) => search::cases::run(args, &mut terminal),

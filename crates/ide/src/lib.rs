@@ -13,6 +13,8 @@ pub mod config;
 mod contents;
 mod cover;
 mod draft;
+pub mod editor;
+pub mod format;
 pub mod incident;
 pub mod lint;
 mod once;

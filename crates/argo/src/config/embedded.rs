@@ -103,6 +103,11 @@ impl Embedded {
         self.file_name() == other.file_name() && self.whole() == other.whole()
     }
 
+    /// Tells the strings of a file apart. An alias has that of its anchor.
+    pub(super) fn address(&self) -> usize {
+        self.locate(0..0).span.start
+    }
+
     /// How many texts it stands within.
     pub(super) fn depth(&self) -> usize {
         self.parent().map_or(0, |(parent, _)| parent.depth() + 1)

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use healthpad_manifest::{Diagnostic, Location, Severity, Tree, first_tree};
+use healthpad_manifest::{Diagnostic, Location, Severity};
 
 use super::edit::{self, Change, Respelling};
-use super::{Config, Embedded, Entry};
+use super::{Config, Embedded, Entry, Role, Script};
 use crate::lint::{self, Fixed, Options, Shapes, only_offer, renumbered};
 
 pub struct Linted {
@@ -40,41 +40,11 @@ pub fn lint(
     let mended = fix.then(|| mend(name, &config, options)).flatten();
     let (text, config, fixed) = mended.unwrap_or((text.into(), config, 0));
 
-    let faults = config
-        .faults
-        .iter()
-        .cloned()
-        .map(|fault| finding(fault, Severity::Error));
-    let warnings = config
-        .review()
-        .into_iter()
-        .map(|warning| finding(warning, Severity::Warning));
-    let mut findings: Vec<_> = faults.chain(warnings).collect();
-    let mut scripts = 0;
-    let mut look_at = |script: &Embedded, options| {
-        scripts += 1;
-        in_file(script, options)
-    };
-    for entry in &config.entries {
-        if let Some(script) = entry.script() {
-            findings.extend(look_at(script, options(entry)));
-        }
-        let Some(actions) = &entry.actions else {
-            continue;
-        };
-        let options = Options {
-            is_action: true,
-            open_libs: false,
-            shapes,
-        };
-        match action_scripts(&actions.value) {
-            Ok(scripts) => {
-                findings.extend(scripts.iter().flat_map(|script| look_at(script, options)))
-            }
-            Err(error) => {
-                findings.push(finding(actions.value.error_within(error), Severity::Error))
-            }
-        }
+    let scripts = config.scripts();
+    let mut findings = config.findings();
+    for script in &scripts {
+        let found = lint::lint(script.text.text(), script.options(shapes));
+        findings.extend(script.in_file(found));
     }
     if fix {
         only_offer(&mut findings);
@@ -85,7 +55,7 @@ pub fn lint(
     Ok(Linted {
         text,
         fixed,
-        scripts,
+        scripts: scripts.len(),
         findings,
     })
 }
@@ -99,13 +69,11 @@ fn mend<'a>(
     let fix = |entry: &Entry| lint::fix(entry.script()?.text(), options(entry)).ok();
     let fixes = config.entries.iter().map(fix);
     let mut fixes: Vec<_> = fixes.map(|it| it.filter(|it| it.count > 0)).collect();
-    // An alias has that of its anchor.
-    let address = |script: &Embedded| script.locate(0..0).span.start;
     // The second try leaves out the scripts that did not read back as intended.
     for _ in 0..2 {
         let change = |(entry, fixed): (&Entry, &Option<Fixed>)| {
             let (old, new) = (entry.script()?, &fixed.as_ref()?.text);
-            Some((address(old), Change::new(old, 0..old.text().len(), new)))
+            Some((old.address(), Change::new(old, 0..old.text().len(), new)))
         };
         let changes = config.entries.iter().zip(&fixes).filter_map(change);
         let changes = HashMap::<_, _>::from_iter(changes).into_values();
@@ -121,7 +89,7 @@ fn mend<'a>(
                 (is_intended, *fixed) = (false, None);
             }
             // Entries that share a script through an alias share its fixes.
-            let place = old.script().map(address);
+            let place = old.script().map(Embedded::address);
             counts.insert(place, fixed.as_ref().map_or(0, |fixed| fixed.count));
         }
         if is_intended {
@@ -141,48 +109,51 @@ fn outline(config: &Config) -> (usize, Vec<(String, bool, Option<String>)>) {
     (config.faults.len(), entries)
 }
 
-fn in_file(script: &Embedded, options: Options) -> Vec<Diagnostic> {
-    if script.text().starts_with('\u{feff}') {
-        let message =
-            "Argo CD refuses this script: it starts with an invisible byte-order mark (U+FEFF).";
-        return vec![finding(
-            script.diagnostic_at(0..3, message),
-            Severity::Error,
-        )];
+impl Config {
+    /// What is wrong around the scripts.
+    pub fn findings(&self) -> Vec<Diagnostic> {
+        let faults = self.faults.iter().cloned().chain(self.unreadable_actions());
+        let faults = faults.map(|fault| finding(fault, Severity::Error));
+        let warnings = self.review().into_iter();
+        let warnings = warnings.map(|warning| finding(warning, Severity::Warning));
+        faults.chain(warnings).collect()
     }
-    let findings = match lint::lint(script.text(), options) {
-        Ok(findings) => findings,
-        Err(error) => return vec![finding(script.error_within(error), Severity::Error)],
-    };
-    let placed = |mut finding: Diagnostic| {
-        finding.location = finding.span().map(|span| script.locate(span));
-        finding.message = renumbered(&finding.message, |line| script.locate_line(line).line);
-        for fix in &mut finding.fixes {
-            fix.is_safe &= !options.is_action;
-            fix.edits.clear();
-        }
-        finding
-    };
-    findings.into_iter().map(placed).collect()
 }
 
-fn action_scripts(actions: &Embedded) -> Result<Vec<Embedded>, Diagnostic> {
-    let Some(top) = first_tree(actions.text())? else {
-        return Ok(Vec::new());
-    };
-    let script = |map: &Tree, key| {
-        let value = map.member(key)?.value;
-        Some(actions.scalar(&value, value.as_str()?))
-    };
-    let definitions = top.member("definitions").map(|list| list.value.items());
-    let defined = definitions
-        .iter()
-        .flatten()
-        .filter_map(|definition| script(definition, "action.lua"));
-    Ok(script(&top, "discovery.lua")
-        .into_iter()
-        .chain(defined)
-        .collect())
+impl Script {
+    pub fn options<'a>(&self, shapes: Option<&'a dyn Shapes>) -> Options<'a> {
+        Options {
+            open_libs: self.open_libs,
+            is_action: self.role != Role::Health,
+            shapes,
+        }
+    }
+
+    /// What lint has found in its text, in the same order and at its places in the file.
+    pub fn in_file(&self, found: Result<Vec<Diagnostic>, Diagnostic>) -> Vec<Diagnostic> {
+        let script = &self.text;
+        if script.parent().is_some() && script.text().starts_with('\u{feff}') {
+            let message = "Argo CD refuses this script: it starts with an invisible byte-order mark (U+FEFF).";
+            return vec![finding(
+                script.diagnostic_at(0..3, message),
+                Severity::Error,
+            )];
+        }
+        let findings = match found {
+            Ok(findings) => findings,
+            Err(error) => return vec![finding(script.error_within(error), Severity::Error)],
+        };
+        let placed = |mut finding: Diagnostic| {
+            finding.location = finding.span().map(|span| script.locate(span));
+            finding.message = renumbered(&finding.message, |line| script.locate_line(line).line);
+            for fix in &mut finding.fixes {
+                fix.is_safe &= self.role == Role::Health;
+                fix.edits.clear();
+            }
+            finding
+        };
+        findings.into_iter().map(placed).collect()
+    }
 }
 
 fn finding(cause: Diagnostic, severity: Severity) -> Diagnostic {

@@ -16,9 +16,11 @@ mod misspelling;
 mod pattern;
 mod places;
 mod rename;
+mod rescript;
 mod respell;
 mod review;
 mod save;
+mod scripts;
 mod shapes;
 mod template;
 mod write;
@@ -35,8 +37,10 @@ pub use lint::lint;
 pub(crate) use misspelling::misspelling;
 pub(crate) use pattern::{Pattern, is_wildcard};
 pub use rename::rename;
+pub use rescript::with_scripts;
 pub(crate) use review::folded;
 pub use save::{Drift, Saved, drift, save, save_all};
+pub use scripts::{Role, Script};
 
 /// The argocd-cm key of the nested form, and the start of every split key.
 const CUSTOMIZATIONS: &str = "resource.customizations";

@@ -202,11 +202,13 @@ impl<'a> Reader<'a> {
                     false => String::from_iter(self.next()),
                 };
                 is_negated ^= name.starts_with('^');
-                let class = format!("\\p{{{}}}", name.strip_prefix('^').unwrap_or(&name));
-                if name.contains(['=', ':']) || syntax::parse(&class).is_err() {
-                    return Err((BAD_RANGE, self.since(start)));
-                }
-                class
+                let name = name.strip_prefix('^').unwrap_or(&name);
+                // Go has only categories and scripts, whichever other tables are linked here.
+                let mut classes = ["gc", "sc"]
+                    .map(|of| format!("\\p{{{of}={name}}}"))
+                    .into_iter();
+                let class = classes.find(|class| syntax::parse(class).is_ok());
+                class.ok_or((BAD_RANGE, self.since(start)))?
             }
         };
         Ok(Some(format!(

@@ -45,26 +45,39 @@ fn documents(tree: Tree) -> Vec<Tree> {
 }
 
 impl Check {
-    /// `file` has the text that the check was found in.
-    pub fn findings(&self, file: &TextFile) -> Vec<Diagnostic> {
-        let (start, written) = (
-            file.locate(self.span.clone()),
-            &file.text()[self.span.clone()],
-        );
-        let margin = match written.starts_with(['{', '[']) {
-            true => 0,
-            false => start.column as usize - 1,
-        };
-        let alone = TextFile::new(file.name(), " ".repeat(margin) + written + "\n");
-        let check = self.system.load(Sources::bare(Some(alone)));
-        let found = check.map_or_else(|error| vec![error], |check| check.diagnostics());
+    /// The document in a file of its own. `file` has the text that the check was found in.
+    pub fn alone(&self, file: &TextFile) -> TextFile {
+        let written = &file.text()[self.span.clone()];
+        TextFile::new(file.name(), " ".repeat(self.margin(file)) + written + "\n")
+    }
+
+    pub fn load(&self, file: &TextFile) -> Result<Box<dyn healthpad_check::Check>, Diagnostic> {
+        self.system.load(Sources::bare(Some(self.alone(file))))
+    }
+
+    /// Where a span of [`Check::alone`] is in `file`.
+    pub fn in_file(&self, file: &TextFile, span: Span) -> Span {
+        let margin = self.margin(file);
         let offset = |at: usize| (self.span.start + at.saturating_sub(margin)).min(self.span.end);
+        offset(span.start)..offset(span.end)
+    }
+
+    fn margin(&self, file: &TextFile) -> usize {
+        match file.text()[self.span.clone()].starts_with(['{', '[']) {
+            true => 0,
+            false => file.locate(self.span.clone()).column as usize - 1,
+        }
+    }
+
+    pub fn findings(&self, file: &TextFile) -> Vec<Diagnostic> {
+        let (start, check) = (file.locate(self.span.clone()), self.load(file));
+        let found = check.map_or_else(|error| vec![error], |check| check.diagnostics());
         let reword = |text: &str| renumbered(text, |line| line.saturating_add(start.line - 1));
         let placed = |finding: Diagnostic| {
             let span = finding.span().unwrap_or_default();
             Diagnostic {
                 rule: self.system.info().id.into(),
-                location: Some(file.locate(offset(span.start)..offset(span.end))),
+                location: Some(file.locate(self.in_file(file, span))),
                 message: reword(&finding.message),
                 hint: finding.hint.as_deref().map(reword),
                 fixes: Vec::new(),

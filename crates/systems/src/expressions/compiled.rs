@@ -6,7 +6,7 @@ use healthpad_check::explanation::Explanation;
 use healthpad_check::notes::Goal;
 use healthpad_check::probe::Probe;
 use healthpad_check::{Check, FULL_RUN, Options, Outcome, Report, Source, Verdict};
-use healthpad_manifest::{Diagnostic, Path, Resource, TextFile, trees};
+use healthpad_manifest::{Diagnostic, Path, Resource, Span, TextFile, trees};
 use serde_json::Value;
 
 use super::{Detail, Fallback, Reader, Rules, Ruling, explain, probe, steps};
@@ -15,6 +15,7 @@ pub struct Compiled<R> {
     file: TextFile,
     rules: R,
     found: Vec<Diagnostic>,
+    written: Vec<Span>,
 }
 
 /// A ruling, with the runs behind it.
@@ -31,6 +32,7 @@ impl<R: Rules> Compiled<R> {
         Ok(Compiled {
             rules: R::read(&documents, &mut reader)?,
             found: reader.found,
+            written: reader.written,
             file,
         })
     }
@@ -80,6 +82,14 @@ impl<R: Rules> Check for Compiled<R> {
     fn goals(&self, subject: &Value) -> Vec<Goal> {
         let expressions = self.rules.expressions(subject).into_iter();
         expressions.flat_map(|it| it.goals()).collect()
+    }
+
+    fn expressions(&self, subject: Option<&Value>) -> Vec<Span> {
+        let Some(subject) = subject else {
+            return self.written.clone();
+        };
+        let expressions = self.rules.expressions(subject).into_iter();
+        expressions.filter_map(|it| it.span()).collect()
     }
 
     fn subjects(&self) -> Vec<Value> {

@@ -14,6 +14,8 @@ pub struct Reader {
     pub warnings: Vec<Diagnostic>,
     /// Why the system refuses an expression or the check, and the variables to fill in.
     pub found: Vec<Diagnostic>,
+    /// Where each expression is.
+    pub written: Vec<Span>,
 }
 
 /// The value at the end of some keys, unless it is absent or null.
@@ -36,6 +38,7 @@ impl Reader {
             compiled_bytes: 0,
             warnings: Vec::new(),
             found: Vec::new(),
+            written: Vec::new(),
         }
     }
 
@@ -163,6 +166,7 @@ impl Reader {
             hint: None,
             ..limit
         })?;
+        self.written.extend(expression.span());
         self.found.extend(variables::unfilled(&expression));
         match (variables::obstacle(&expression), &mut expression.program) {
             (_, Ok(_)) => {}
