@@ -13,6 +13,10 @@ use serde_yaml::Value;
 
 /// The example that the page opens on, and so the first.
 const OPENING: &str = "example.com/Widget";
+/// The group whose examples open with their `bug.lua.txt`. Their `health.lua` is the cure.
+const BUGS: &str = "bugs";
+const BUG: &str = "bug.lua.txt";
+const SCRIPT: &str = "health.lua";
 
 fn main() {
     if env::var("CARGO_CFG_TARGET_ARCH").as_deref() == Ok("wasm32") {
@@ -28,10 +32,18 @@ fn main() {
     let mut examples: Vec<_> = folders(Path::new("examples"))
         .flat_map(|group| folders(&group))
         .collect();
-    examples.sort_by_key(|folder| !folder.ends_with(OPENING));
+    examples.sort_by_key(|folder| (!folder.ends_with(OPENING), is_bug(folder)));
+    let cures = examples.iter().filter(|folder| is_bug(folder));
+    let cures =
+        Vec::from_iter(cures.map(|folder| fs::read_to_string(folder.join(SCRIPT)).unwrap()));
     let examples: String = examples.iter().map(|folder| example(folder)).collect();
     let out = PathBuf::from(env::var("OUT_DIR").unwrap());
     fs::write(out.join("examples.rs"), format!("&[{examples}]")).unwrap();
+    fs::write(out.join("cures.rs"), format!("&{cures:?}")).unwrap();
+}
+
+fn is_bug(folder: &Path) -> bool {
+    folder.parent().is_some_and(|group| group.ends_with(BUGS))
 }
 
 /// The source of one `Example`.
@@ -42,7 +54,15 @@ fn example(folder: &Path) -> String {
         let text = text.unwrap_or_else(|error| panic!("{}: {error}", path.display()));
         (name.replace('\\', "/"), text)
     };
-    let files: Vec<_> = files(folder).into_iter().map(read).collect();
+    let mut files: Vec<_> = files(folder).into_iter().map(read).collect();
+    let mut place = folder;
+    if is_bug(folder) {
+        files.retain(|(name, _)| name != SCRIPT);
+        let bug = files.iter_mut().find(|(name, _)| name == BUG);
+        bug.expect("a bug has its faulty script").0 = SCRIPT.into();
+        // Every bug is about the opening example's kind.
+        place = Path::new(OPENING);
+    }
     let is_suite = |name: &str| name.ends_with("_test.yaml") && !name.contains('/');
     let suite = files.iter().find(|(name, _)| is_suite(name));
     let suite: Value = serde_yaml::from_str(&suite.expect("an example has a suite").1).unwrap();
@@ -54,8 +74,8 @@ fn example(folder: &Path) -> String {
     });
     format!(
         "Example {{ group: {:?}, kind: {:?}, files: &{files:?}, cases: &{:?} }},",
-        folder.parent().and_then(Path::file_name).unwrap(),
-        folder.file_name().unwrap(),
+        place.parent().and_then(Path::file_name).unwrap(),
+        place.file_name().unwrap(),
         cases.collect::<Vec<_>>(),
     )
 }

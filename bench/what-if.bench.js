@@ -6,7 +6,7 @@ export default async function whatIf({ open }) {
   const page = await open({ prepare: (page) => page.addInitScript(timeSearches) });
   const timeOf = async (count) => (await page.waitForFunction((count) => window.searches[count], count)).jsonValue();
   const rows = [{ name: "What-if, the first run in a fresh worker", value: await timeOf(0), unit: "ms", budget: 200 }];
-  const scripts = (await readdir("examples", { recursive: true })).filter((file) => file.endsWith("/health.lua"));
+  const scripts = (await readdir("examples", { recursive: true })).filter((file) => file.endsWith("/health.lua") && !file.startsWith("bugs/"));
   for (const [group, kind] of scripts.sort().map((file) => file.split("/"))) {
     const times = [];
     for (const file of await readdir(`examples/${group}/${kind}/testdata`)) {

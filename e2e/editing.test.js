@@ -64,7 +64,7 @@ test("the keyboard alone searches, leaves an editor, and opens an example", asyn
 test("the picker has every state of every example, each with the status it promises", async (t) => {
   const page = await open(t);
   const files = await readdir("examples", { recursive: true });
-  const suites = files.filter((file) => file.endsWith("health_test.yaml"));
+  const suites = files.filter((file) => file.endsWith("health_test.yaml") && !file.startsWith("bugs/"));
   const texts = await Promise.all(suites.map((file) => readFile(`examples/${file}`, "utf8")));
   for (const [index, suite] of suites.entries()) {
     const kind = suite.split("/")[1];

@@ -5,7 +5,7 @@ import { chip, expectCases } from "./support/cases.js";
 import { button, eventually, expectAccessible, expectText, expectVerdict, open, openTab, paste } from "./support/index.js";
 
 const ROLLOUT = await readFile("examples/rollout.yaml", "utf8");
-const WIDGET = await readFile("examples/example.com/Widget/health.lua", "utf8");
+const WIDGET = await readFile("examples/bugs/2-normal-start/bug.lua.txt", "utf8");
 const ALWAYS = 'return { status = "Healthy" }';
 
 const panel = (page) => page.getByRole("region", { name: "Recording", exact: true });

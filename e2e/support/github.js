@@ -7,10 +7,10 @@ import { join, relative } from "node:path";
 
 export const GITHUB = /^https:\/\/(api\.github\.com|raw\.githubusercontent\.com)\//;
 
-/** The text of each file below `examples/`, by its path from there. */
+/** The text of each file below `examples/`, by its path from there. The bugs are not named after a kind. */
 export function exampleFiles() {
   const entries = readdirSync("examples", { recursive: true, withFileTypes: true });
-  const paths = entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+  const paths = entries.filter((entry) => entry.isFile() && !entry.parentPath.startsWith("examples/bugs")).map((entry) => join(entry.parentPath, entry.name));
   return Object.fromEntries(paths.map((path) => [relative("examples", path), readFileSync(path, "utf8")]));
 }
 

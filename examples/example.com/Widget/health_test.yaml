@@ -10,7 +10,7 @@ tests:
   - inputPath: testdata/starting.yaml
     healthStatus:
       status: Progressing
-      message: Waiting to become ready
+      message: 1 of 3 replicas is serving
   - inputPath: testdata/spec-changed.yaml
     healthStatus:
       status: Progressing
@@ -18,4 +18,4 @@ tests:
   - inputPath: testdata/just-created.yaml
     healthStatus:
       status: Progressing
-      message: Waiting to become ready
+      message: Just created

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::support::Project;
 
 const ROLLOUT: &str = include_str!("../../../../examples/rollout.yaml");
-const WIDGET: &str = include_str!("../../../../examples/example.com/Widget/health.lua");
+const WIDGET: &str = include_str!("../../../../examples/bugs/2-normal-start/bug.lua.txt");
 const ALWAYS: &str = r#"return { status = "Healthy" }"#;
 
 fn project() -> Project {

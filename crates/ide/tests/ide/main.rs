@@ -2,6 +2,7 @@
 
 mod actions;
 mod assist;
+mod bugs;
 mod bundled;
 mod cases;
 mod catalog;

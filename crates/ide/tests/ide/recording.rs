@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::{ask, ide, system, workspace};
 
 const ROLLOUT: &str = include_str!("../../../../examples/rollout.yaml");
-const WIDGET: &str = include_str!("../../../../examples/example.com/Widget/health.lua");
+const WIDGET: &str = include_str!("../../../../examples/bugs/2-normal-start/bug.lua.txt");
 const SOUND: &str = r#"local status, is = obj.status or {}, {}
 for _, condition in ipairs(status.conditions or {}) do is[condition.type] = condition.status == "True" end
 if status.observedGeneration ~= obj.metadata.generation or is.Progressing then return { status = "Progressing" } end

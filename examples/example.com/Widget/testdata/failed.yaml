@@ -10,5 +10,9 @@ status:
   conditions:
     - type: Ready
       status: "False"
+      reason: Unavailable
+      message: 0 of 3 replicas are serving
+    - type: Stalled
+      status: "True"
       reason: ImagePullFailed
       message: The image widget:2.0 was not found

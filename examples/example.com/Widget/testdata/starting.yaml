@@ -12,5 +12,6 @@ status:
       status: "True"
       reason: Placed
     - type: Ready
-      status: Unknown
+      status: "False"
       reason: Starting
+      message: 1 of 3 replicas is serving

@@ -1,0 +1,9 @@
+apiVersion: example.com/v1
+kind: Widget
+metadata:
+  name: demo
+  generation: 1
+spec:
+  replicas: 3
+status:
+  phase: Failed

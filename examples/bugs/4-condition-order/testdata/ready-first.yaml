@@ -1,0 +1,16 @@
+apiVersion: example.com/v1
+kind: Widget
+metadata:
+  name: demo
+  generation: 1
+spec:
+  replicas: 3
+status:
+  observedGeneration: 1
+  conditions:
+    - type: Ready
+      status: "True"
+      message: The old replicas are serving
+    - type: Stalled
+      status: "True"
+      message: The image widget:2.0 was not found

@@ -1,0 +1,13 @@
+apiVersion: example.com/v1
+kind: Widget
+metadata:
+  name: demo
+  generation: 2
+spec:
+  replicas: 5
+status:
+  observedGeneration: 1
+  conditions:
+    - type: Ready
+      status: "True"
+      message: All 3 replicas are serving
