@@ -1,24 +1,33 @@
 import assert from "node:assert/strict";
-import { mkdtemp, readFile, readdir, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, readdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { test } from "node:test";
 import { serviceWorkerFor } from "../scripts/service-worker.js";
 import { button, eventually, expectText, expectVerdict, open, paste, saying, visit } from "./support/index.js";
 import { serve } from "./support/site.js";
 
+/** The files below a folder that a release consists of. */
+async function filesIn(folder) {
+  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
+  const files = entries.filter((entry) => entry.isFile()).map((entry) => relative(folder, join(entry.parentPath, entry.name)));
+  return files.filter((file) => file !== "service-worker.js" && !file.startsWith("catalogs/"));
+}
+
 /** Replaces all of a folder with dist/ as a release of this name, whose files have names of their own. */
 async function release(folder, name) {
   const renamed = (text) => text.replace(/-[0-9a-f]{12}(?=\.(js|css|wasm))/g, `$&-${name}`);
   const files = new Map();
-  for (const file of await readdir("dist")) {
-    if (file === "service-worker.js" || file === "catalogs") continue;
+  for (const file of await filesIn("dist")) {
     const content = await readFile(join("dist", file));
-    files.set(renamed(file), file.includes(".wasm") ? content : renamed(content.toString()));
+    files.set(renamed(file), /\.(js|css|html)$/.test(file) ? renamed(content.toString()) : content);
   }
   files.set("service-worker.js", await serviceWorkerFor(files));
-  for (const file of await readdir(folder)) await rm(join(folder, file));
-  for (const [file, content] of files) await writeFile(join(folder, file), content);
+  for (const file of await readdir(folder)) await rm(join(folder, file), { recursive: true });
+  for (const [file, content] of files) {
+    await mkdir(dirname(join(folder, file)), { recursive: true });
+    await writeFile(join(folder, file), content);
+  }
 }
 
 /** A tab on a host of its own, once the site is stored. */
@@ -52,7 +61,7 @@ function lookForUpdate(page) {
   });
 }
 
-test("after one visit the page, a link and every worker need no network", async (t) => {
+test("after one visit the page, a link, every worker and the docs need no network", async (t) => {
   const { page, host, folder } = await firstVisit(t);
   host.close();
   await (await page.context().newCDPSession(page)).send("Network.clearBrowserCache");
@@ -64,8 +73,11 @@ test("after one visit the page, a link and every worker need no network", async 
   await expectVerdict(linked, "Healthy", "offline");
   await page.getByRole("switch", { name: /Only the fields/ }).check();
   await expectText(page.getByRole("region", { name: "Link" }), /Every verdict stays the same/);
-  const stored = (await readdir(folder)).filter((file) => file !== "service-worker.js");
+  const stored = await filesIn(folder);
   assert.ok(await page.evaluate(async (files) => (await Promise.all(files.map((file) => fetch(file)))).every((r) => r.ok), stored));
+  await linked.goto(`${host.url}docs/`);
+  await linked.getByRole("navigation", { name: "Pages" }).locator('[href="rules.html"]').click();
+  await linked.getByRole("heading", { name: "Lint rules", level: 1 }).waitFor();
 });
 
 test("a new release waits for a reload, and then replaces the page and its workers together", async (t) => {

@@ -3,10 +3,11 @@
 // one release can never meet a file from another.
 import { createHash } from "node:crypto";
 import { mkdir, readFile, readdir, rm, writeFile } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { build } from "esbuild";
 import lzma from "lzma-native";
+import { docs } from "./docs/index.js";
 import { hostedFiles } from "./hosted.js";
 import { notices } from "./notices.js";
 import { serviceWorkerFor } from "./service-worker.js";
@@ -131,6 +132,11 @@ const tags = [
 const index = await readFile(join(staged, "index.html"), "utf8");
 site.set("index.html", index.replace(/<meta name="bundles" ?\/?>/, tags.join("\n    ")));
 site.set("icon.svg", await readFile("static/icon.svg"));
+const [docsStyles] = await addBundle("docs", "static/styles/docs.css");
+const manual = docs({ styles: docsStyles, source: process.env.HEALTHPAD_SOURCE });
+for (const [name, content] of manual.files) site.set(name, content);
+// The tests fail on these.
+for (const link of manual.broken) console.warn(`healthpad: a broken link in ${link}`);
 // Not among the release's files, since the site's owner may change them. See docs/hosting.md.
 const { files: hosted, catalogs } = await hostedFiles();
 site.set("notices.txt", notices(catalogs));
@@ -138,6 +144,8 @@ site.set("notices.txt", notices(catalogs));
 if (!process.env.HEALTHPAD_ONLINE_ONLY) site.set("service-worker.js", await serviceWorkerFor(site));
 
 await Promise.all(fromTrunk.map((file) => rm(join(staged, file), { recursive: true })));
-await Promise.all([...site].map(([name, content]) => writeFile(join(staged, name), content)));
-await mkdir(join(staged, "catalogs"));
-await Promise.all([...hosted].map(([name, text]) => writeFile(join(staged, "catalogs", name), text)));
+for (const [name, text] of hosted) site.set(`catalogs/${name}`, text);
+for (const [name, content] of site) {
+  await mkdir(dirname(join(staged, name)), { recursive: true });
+  await writeFile(join(staged, name), content);
+}

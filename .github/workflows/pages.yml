@@ -22,6 +22,8 @@ jobs:
           path: ~/.cache/healthpad
           key: tools-${{ hashFiles('scripts/with-tools', 'Cargo.toml') }}
       - run: make dist HEALTHPAD_RELEASES=all
+        env:
+          HEALTHPAD_SOURCE: ${{ github.server_url }}/${{ github.repository }}/tree/${{ github.sha }}
       - uses: actions/upload-pages-artifact@v5
         with:
           path: dist

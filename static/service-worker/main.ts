@@ -2,8 +2,8 @@
 import { catalogsFolder, hosted, keepFirstCatalogs } from "./catalogs";
 
 declare const self: ServiceWorkerGlobalScope;
-/** From scripts/service-worker.js: the page's script, and each file with its integrity hash. */
-declare const RELEASE: { id: string; script: string; files: [name: string, integrity: string][] };
+/** From scripts/service-worker.js: the page's script, each file with its integrity hash, and the docs' pages. */
+declare const RELEASE: { id: string; script: string; files: [name: string, integrity: string][]; docs: string[]; docsStyles: string };
 
 const home = self.registration.scope;
 // Other copies of healthpad may live under other paths of the same host.
@@ -12,21 +12,29 @@ const cacheName = cachePrefix + RELEASE.id;
 
 /** Fails, and leaves the last release in charge, unless every file arrives as it was built. */
 async function install(): Promise<void> {
-  const page = await fetch(home, { cache: "reload" });
-  // Hosts may add to HTML, so it has no fixed hash.
-  if (!(await page.clone().text()).includes(RELEASE.script)) throw new Error("the page is from another release");
+  const page = await fetchPage(home, RELEASE.script);
   const cache = await caches.open(cacheName);
   await cache.addAll(RELEASE.files.map(([name, integrity]) => new Request(name, { integrity })));
-  await cache.put(home, new Response(page.body, page));
+  await Promise.all(RELEASE.docs.map(async (name) => cache.put(name, await fetchPage(name, RELEASE.docsStyles))));
+  await cache.put(home, page);
   await keepFirstCatalogs().catch(() => undefined);
   await self.skipWaiting();
 }
 
+/** Hosts may add to HTML, so it has no fixed hash. It is known by a file of this release that it names. */
+async function fetchPage(url: string, named: string): Promise<Response> {
+  const page = await fetch(url, { cache: "reload" });
+  if (!(await page.clone().text()).includes(named)) throw new Error(`${url} is not of this release`);
+  // A browser refuses to show a stored answer that came by a redirect.
+  return new Response(page.body, page);
+}
+
 async function respond(request: Request): Promise<Response> {
-  const path = request.url.split(/[?#]/)[0];
+  const path = request.url.replace(/[?#].*/, "");
   if (request.url.startsWith(catalogsFolder)) return hosted(request);
   const isPage = path === home || path === `${home}index.html`;
-  const own = await caches.match(isPage ? home : request, { cacheName, ignoreVary: true });
+  const stored = isPage ? home : path.replace(/\/$/, "/index.html");
+  const own = await caches.match(stored, { cacheName, ignoreVary: true });
   // A tab that is still on an older release finds its workers in that release's cache.
   return own ?? (await caches.match(request, { ignoreVary: true })) ?? fetch(request);
 }
