@@ -2,6 +2,7 @@
 
 pub mod actions;
 pub mod briefs;
+pub mod bug_note;
 pub mod cases;
 pub mod catalog;
 pub mod clock;
@@ -18,6 +19,7 @@ pub mod folder;
 pub mod footer;
 pub mod format;
 pub mod frame;
+pub mod help;
 pub mod lint;
 pub mod menu;
 pub mod notices;
@@ -39,5 +41,6 @@ pub mod trace;
 pub mod translate;
 pub mod verdict;
 pub mod warnings;
+pub mod ways_in;
 pub mod what_if;
 pub mod workspaces_menu;
