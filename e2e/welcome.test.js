@@ -54,7 +54,7 @@ test("an empty page offers four ways in, each with a sample", async (t) => {
   const ways = page.getByRole("region", { name: "Ways to start" });
   async function sample(noun) {
     await button(page, "New").click();
-    await button(ways, `Try a ${noun}`).click();
+    await button(ways, `Try a sample ${noun}`).click();
     await ways.waitFor({ state: "detached" });
   }
   await sample("resource");

@@ -12,6 +12,9 @@ use crate::state::{Action, StateHandle};
 use crate::storage::Opened;
 use crate::store::Store;
 
+/// Firefox opens no longer address, and Chromium none of twice the length.
+const MAX_URL_CHARACTERS: usize = 1 << 20;
+
 thread_local! {
     /// Names the present entry of the tab's history, and is that entry's state.
     static ENTRY: Cell<f64> = Cell::new(entry().unwrap_or_else(js_sys::Math::random));
@@ -94,4 +97,16 @@ pub fn url_with(fragment: Option<&str>) -> String {
         Some(fragment) => format!("{page}#{fragment}"),
         None => page.to_owned(),
     }
+}
+
+/// Or why there can be none.
+pub fn link_to(workspace: &Workspace) -> Result<String, String> {
+    let fragment = workspace.to_fragment().map_err(|error| error.to_string())?;
+    let link = url_with(Some(&fragment));
+    if link.len() > MAX_URL_CHARACTERS {
+        return Err(format!(
+            "It would be over the address limit of {MAX_URL_CHARACTERS} characters: send the file."
+        ));
+    }
+    Ok(link)
 }

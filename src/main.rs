@@ -4,6 +4,7 @@ mod address;
 mod app;
 mod catalogs;
 mod editor;
+mod embed;
 mod examples;
 mod icon;
 mod judging;
@@ -21,7 +22,10 @@ mod verdict_worker;
 
 fn main() {
     if cfg!(target_arch = "wasm32") && web_sys::window().is_some() {
-        yew::Renderer::<app::App>::new().render();
+        match embed::is_embedded() {
+            true => drop(yew::Renderer::<embed::Embed>::new().render()),
+            false => drop(yew::Renderer::<app::App>::new().render()),
+        }
     } else {
         verdict_worker::main();
     }

@@ -1,7 +1,8 @@
 // The worker that served this page, if one did. Any other that takes over holds a newer release.
 let servedBy: ServiceWorker | null = null;
 try {
-  servedBy = navigator.serviceWorker.controller;
+  // An embed leaves service workers alone.
+  if (window === top) servedBy = navigator.serviceWorker.controller;
 } catch {
   // Plain HTTP and sandboxed frames have no service workers. The page then needs the network.
 }

@@ -1,9 +1,11 @@
 //! Catalogues in this browser's storage, as `static/storage/catalogs.ts` keeps them.
 
-use gloo::utils::window;
 use healthpad_ide::catalog::Catalog;
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
+
+use crate::embed::is_embedded;
+use crate::storage::local;
 
 /// Holds the release or the catalogue that the user last chose.
 const CHOICE_KEY: &str = "healthpad-catalog-in-use";
@@ -22,7 +24,7 @@ extern "C" {
 
 /// Replaces any of the same name. Tells whether there was room.
 pub async fn add(name: &str, text: &str) -> bool {
-    keep(name, text).await.is_ok()
+    !is_embedded() && keep(name, text).await.is_ok()
 }
 
 pub async fn remove(name: &str) {
@@ -32,6 +34,9 @@ pub async fn remove(name: &str) {
 
 /// One that a newer release stored is left where it is.
 pub async fn all() -> Vec<Catalog> {
+    if is_embedded() {
+        return Vec::new();
+    }
     let texts = kept()
         .await
         .map_or_else(|_| Array::new(), Array::unchecked_from_js);
@@ -42,11 +47,11 @@ pub async fn all() -> Vec<Catalog> {
 }
 
 pub fn last_choice() -> Option<String> {
-    window().local_storage().ok()??.get_item(CHOICE_KEY).ok()?
+    local()?.get_item(CHOICE_KEY).ok()?
 }
 
 pub fn set_last_choice(choice: &str) {
-    if let Ok(Some(storage)) = window().local_storage() {
+    if let Some(storage) = local() {
         // Without it, the next visit only starts with another release.
         let _ = storage.set_item(CHOICE_KEY, choice);
     }

@@ -48,6 +48,7 @@ pub fn ScriptPane() -> Html {
     html! {
         <FilePane {title} {about} {file} {tools}>
             { later(|| html! { <super::catalog::ScriptNote /> }) }
+            { later(|| html! { <super::bug_note::BugNote /> }) }
             { for [content] }
             if system.runs_lua() { <super::starter::Guesses /> }
         </FilePane>

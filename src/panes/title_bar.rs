@@ -41,6 +41,7 @@ pub fn TitleBar() -> Html {
                 <super::folder::OpenMenu />
                 <super::config::export::ExportMenu />
                 <WorkspacesMenu />
+                <super::help::HelpButton />
                 <ShareButton />
             </nav>
         </header>

@@ -51,7 +51,7 @@ const WAYS: [Way; 4] = [
 ];
 
 /// Whether the page has nothing to judge, and is on the system that has all four ways in.
-pub fn is_empty(workspace: &Workspace) -> bool {
+fn is_empty(workspace: &Workspace) -> bool {
     let has_lookup = workspace.system().features.lookup;
     has_lookup && !workspace.files.keys().any(|file| workspace.has_text(file))
 }
@@ -75,7 +75,9 @@ fn card(way: &'static Way, store: Store) -> Html {
             <h3>{ format!("A {}", way.noun) }</h3>
             <code class="muted">{ way.source }</code>
             <p>{ prose(way.gives) }</p>
-            <button class="link" onclick={move |_| (way.open_sample)(&store)}>{ format!("Try a {}", way.noun) }</button>
+            <button class="link" aria-label={format!("Try a sample {}", way.noun)} onclick={move |_| (way.open_sample)(&store)}>
+                { "Try a sample" }
+            </button>
         </li>
     }
 }

@@ -10,7 +10,7 @@ use gloo::utils::{document, window};
 use yew::prelude::*;
 
 pub use layout::{read_layout, write_layout};
-pub use record::{Record, delete, list, name_of_copy, title_of};
+pub use record::{Record, delete, list, local, name_of_copy, title_of};
 pub use saver::{Kept, Opened, Saver};
 
 use crate::state::State;

@@ -5,6 +5,8 @@ use healthpad_ide::{LinkError, Workspace};
 use serde::{Deserialize, Serialize};
 use web_sys::Storage;
 
+use crate::embed::is_embedded;
+
 const VERSION: u32 = 1;
 /// In `localStorage`, followed by a random name: one key for each workspace.
 const WORKSPACE_PREFIX: &str = "healthpad.workspace.";
@@ -129,11 +131,11 @@ pub fn write_tab(tab: &Tab) -> Option<()> {
         .ok()
 }
 
-// Not gloo's storage, which panics where the user has blocked site data.
-pub(super) fn local() -> Option<Storage> {
-    window().local_storage().ok()?
+// Not gloo's storage, which panics where the user has blocked site data. An embed has none.
+pub fn local() -> Option<Storage> {
+    (!is_embedded()).then(|| window().local_storage().ok()?)?
 }
 
 fn session() -> Option<Storage> {
-    window().session_storage().ok()?
+    (!is_embedded()).then(|| window().session_storage().ok()?)?
 }

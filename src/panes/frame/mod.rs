@@ -49,6 +49,7 @@ fn panes(results: NodeRef) -> Html {
                     <Rest />
                     { later(|| html! { <Warnings /> }) }
                 </div>
+                { later(|| html! { <super::ways_in::WaysIn /> }) }
                 { later_as("cases", || html! { <CaseList /> }) }
                 { later(|| html! { <Clock /> }) }
             </div>

@@ -45,6 +45,10 @@ pub fn AreaTabs() -> Html {
         (Area::Cases, "Cases"),
         (Area::Details, "Details"),
     ];
+    // An embed has its cases always on show.
+    let tabs = tabs
+        .into_iter()
+        .filter(|(area, _)| *area != Area::Cases || !crate::embed::is_embedded());
     html! {
         <div class="areas" role="tablist" aria-label="Panes" onkeydown={go_sideways}>{ for tabs.map(tab) }</div>
     }

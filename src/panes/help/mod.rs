@@ -9,6 +9,7 @@ use yew::prelude::*;
 
 use super::menu::Menu;
 use super::text::{prose, status_word};
+use crate::icon;
 use crate::later::later;
 use crate::store::use_app_state;
 
@@ -59,7 +60,9 @@ pub fn HelpButton() -> Html {
     });
     html! {
         <>
-            <button class="button" popovertarget={ID} aria-keyshortcuts="F1">{ "Help" }</button>
+            <button class="button" popovertarget={ID} aria-keyshortcuts="F1">
+                { icon::draw(icon::of_status(Status::Unknown)) }{ "Help" }
+            </button>
             <Menu id={ID} label="Help">{ later(|| html! { <Help /> }) }</Menu>
         </>
     }

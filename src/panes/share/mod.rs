@@ -21,7 +21,7 @@ use crate::scheduler::use_job;
 use crate::state::{Action, State};
 use crate::store::{Store, use_app_state, use_store};
 use crate::transfer::Reserved;
-use crate::{icon, link_file};
+use crate::{embed, icon, link_file};
 
 const ID: &str = "share";
 /// Discord takes no longer message, and other chat tools cut links not much later.
@@ -151,6 +151,7 @@ fn summary(outgoing: &Outgoing, copied: Option<Copied>) -> Html {
     let (icon, headline) = match copied {
         Some(Copied::Link) => (icon::CHECK, "Link copied"),
         Some(Copied::Markdown) => (icon::CHECK, "Bug report copied"),
+        Some(Copied::Embed) => (icon::CHECK, "Embed code copied"),
         Some(Copied::Refused) => (icon::WARNING, "The browser did not allow copying"),
         None if secrets.is_empty() => (icon::LINK, "Nothing looks secret"),
         None => (icon::WARNING, "This may hold secrets"),
@@ -209,6 +210,12 @@ fn ways_out(
             outgoing.copy(report, Copied::Markdown, Reserved::now(), on_copied);
         }
     }));
+    let snippet = on(Box::new(|outgoing, _, on_copied| {
+        if let Ok(link) = &outgoing.link {
+            let snippet = embed::snippet(&outgoing.shared.workspace, link);
+            outgoing.copy(snippet, Copied::Embed, Reserved::now(), on_copied);
+        }
+    }));
     let select = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
     let is_safe = outgoing.shared.secrets.is_empty();
     let is_short = outgoing
@@ -224,6 +231,7 @@ fn ways_out(
             if let (Some(Copied::Refused), Ok(link)) = (copied, &outgoing.link) {
                 <div class="menu-row">
                     <input class="field" aria-label="Link" readonly=true value={link.clone()} onfocus={select} />
+                    <input class="field" aria-label="Embed code" readonly=true value={embed::snippet(&outgoing.shared.workspace, link)} onfocus={select} />
                 </div>
             }
             <div class="menu-row">
@@ -232,6 +240,9 @@ fn ways_out(
                 </button>
                 <button class={class(false)} disabled={!has_outcome} onclick={markdown}>{ "Copy as Markdown" }</button>
                 <button class={class(!is_short)} onclick={file}>{ "Download file" }</button>
+                <button class={class(false)} disabled={outgoing.link.is_err()} title="An iframe for your docs or a blog" onclick={snippet}>
+                    { if is_safe { "Copy embed code" } else { "Copy embed code anyway" } }
+                </button>
             </div>
         </>
     }

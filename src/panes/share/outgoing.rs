@@ -7,9 +7,6 @@ use crate::state::Action;
 use crate::store::Store;
 use crate::{address, transfer};
 
-/// Firefox opens no longer address, and Chromium none of twice the length.
-const MAX_URL_CHARACTERS: usize = 1 << 20;
-
 pub struct Outgoing {
     pub shared: Shared,
     pub is_trimmed: bool,
@@ -22,6 +19,7 @@ pub struct Outgoing {
 pub enum Copied {
     Link,
     Markdown,
+    Embed,
     Refused,
 }
 
@@ -31,7 +29,7 @@ pub type OnCopied = UseStateSetter<Option<(Copied, Workspace)>>;
 impl Outgoing {
     pub fn of(shared: Shared, is_trimmed: bool) -> Outgoing {
         Outgoing {
-            link: link_to(&shared.workspace),
+            link: address::link_to(&shared.workspace),
             is_trimmed,
             shared,
         }
@@ -62,15 +60,4 @@ impl Outgoing {
             on_copied.set(Some((what, workspace)));
         });
     }
-}
-
-fn link_to(workspace: &Workspace) -> Result<String, String> {
-    let fragment = workspace.to_fragment().map_err(|error| error.to_string())?;
-    let link = address::url_with(Some(&fragment));
-    if link.len() > MAX_URL_CHARACTERS {
-        return Err(format!(
-            "It would be over the address limit of {MAX_URL_CHARACTERS} characters: send the file."
-        ));
-    }
-    Ok(link)
 }
