@@ -3,7 +3,7 @@ RUN := scripts/with-tools
 PORT ?= 8080
 RELEASES ?= 2.12.3 3.1.9 3.3.6 3.4.3
 
-.PHONY: serve dev dist dist-dev catalogs wasm command package test lint test-rust test-browser test-firefox e2e bench differential render fuzz screenshot extension
+.PHONY: serve dev dist dist-dev catalogs wasm command package test lint test-rust test-browser test-firefox test-webkit e2e bench differential render fuzz screenshot extension
 
 serve: catalogs wasm ## Build the playground and open it
 	$(RUN) trunk serve --release --open --port $(PORT)
@@ -57,6 +57,9 @@ MAIN_TESTS := verdict follows|script error|YAML error|endless loop|HTML in|one c
 test-firefox: dist ## Run the main browser tests in Firefox
 	$(MAKE) e2e FIREFOX=$(or $(FIREFOX),/usr/bin/firefox-esr) E2E="$(patsubst %,e2e/%.test.js,verdict sharing trace workspaces writing)" \
 	  E2E_FLAGS='--test-name-pattern="$(MAIN_TESTS)"'
+
+test-webkit: dist ## Run a few tests in WebKit. Needs Debian's webkit2gtk-driver and xvfb
+	xvfb-run --auto-servernum $(MAKE) e2e E2E=e2e/webkit/smoke.js
 
 E2E ?= e2e/*.test.js
 e2e: ## Run the browser tests, or those named in E2E, on dist/ as it is
