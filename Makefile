@@ -53,9 +53,9 @@ test-rust:
 test-browser: dist
 	$(MAKE) e2e
 
-MAIN_TESTS := verdict follows|script error|YAML error|endless loop|HTML in|one click puts|one sentence|pointing|gets a hint|reload straight|fixed from its
+MAIN_TESTS := verdict follows|script error|YAML error|endless loop|HTML in|one click puts|one sentence|pointing|gets a hint|reload straight|fixed from its|an embed from Share|a cut one gives|panes resize|on a phone the panes|each bug opens
 test-firefox: dist ## Run the main browser tests in Firefox
-	$(MAKE) e2e FIREFOX=$(or $(FIREFOX),/usr/bin/firefox-esr) E2E="$(patsubst %,e2e/%.test.js,verdict sharing trace workspaces writing)" \
+	$(MAKE) e2e FIREFOX=$(or $(FIREFOX),/usr/bin/firefox-esr) E2E="$(patsubst %,e2e/%.test.js,verdict sharing trace workspaces writing embedding layout welcome)" \
 	  E2E_FLAGS='--test-name-pattern="$(MAIN_TESTS)"'
 
 test-webkit: dist ## Run a few tests in WebKit. Needs Debian's webkit2gtk-driver and xvfb

@@ -15,6 +15,8 @@ use serde_yaml::Value;
 const OPENING: &str = "example.com/Widget";
 /// The group whose examples open with their `bug.lua.txt`. Their `health.lua` is the cure.
 const BUGS: &str = "bugs";
+/// No example has a check for it, which `healthpad test` would run in the place of each bug's own.
+const KIND_OF_BUGS: &str = "example.com/Gadget";
 const BUG: &str = "bug.lua.txt";
 const SCRIPT: &str = "health.lua";
 
@@ -60,8 +62,7 @@ fn example(folder: &Path) -> String {
         files.retain(|(name, _)| name != SCRIPT);
         let bug = files.iter_mut().find(|(name, _)| name == BUG);
         bug.expect("a bug has its faulty script").0 = SCRIPT.into();
-        // Every bug is about the opening example's kind.
-        place = Path::new(OPENING);
+        place = Path::new(KIND_OF_BUGS);
     }
     let is_suite = |name: &str| name.ends_with("_test.yaml") && !name.contains('/');
     let suite = files.iter().find(|(name, _)| is_suite(name));

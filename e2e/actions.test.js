@@ -11,7 +11,7 @@ test("an action takes its parameter, and shows its diff and the health after it"
   await expectText(panel, /replicas must be a whole number/);
   await panel.getByLabel("replicas").fill("5");
   await expectText(page.getByTestId("diff"), /- {3}replicas: 3\s+\+ {3}replicas: 5/);
-  await expectText(page.getByTestId("health-after"), /Healthy\s+→\s+Progressing The spec has changed/);
+  await expectText(page.getByTestId("health-after"), /Healthy\s+→\s+Progressing Not seen yet/);
   await expectAccessible(page);
   await button(panel, "Discovery").click();
   await button(panel, "scale").click();

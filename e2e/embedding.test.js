@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { chip, showCase } from "./support/cases.js";
 import { host } from "./support/host.js";
 import {
-  button, clipboard, editor, eventually, expectAccessible, expectText, expectVerdict, open, openTab, paste, profile, saying, site, textOf, visit, whole,
+  button, clipboard, eventually, expectAccessible, expectText, expectVerdict, open, openTab, paste, profile, saying, site, textOf, visit, whole,
 } from "./support/index.js";
 
 const frameOn = (src, more = "") => `<iframe src="${src}" title="healthpad" width="600" height="400" ${more}></iframe>`;
@@ -139,17 +139,21 @@ test("an embed follows its host's light or dark, and else the system's", async (
   await eventually(async () => assert.ok(await isDark(embed)));
 });
 
-test("a stored embed address opens, a cut one gives no verdict, and axe finds nothing", async (t) => {
+test("a stored embed address opens, and a cut one gives no verdict", async (t) => {
   const stored = `${site.url}?embed#v1.206.eNody0EKwjAQheF9TzHMOkR0ISXgGVy4LF1Mm7FG01Q6E0FC7m7r7vHzvYLCqiFNgq5Ug_cQeZtdhw-mqA8bM6Fpz73pUFnUk9KB7JfmiObU9n1tVta8JiggSpoFLoC3LG9Onj0amFmEJt6z6LKyh5AAwVpYhqfd3GjHJSfdCwLPw_aC2rxC8g6uH07NbhyUv3JwrM0PmP07cQ`;
   const page = await open(t, { url: stored, viewport: { width: 600, height: 400 } });
   await expectVerdict(page, "Suspended", "stored in 1 embed");
   assert.equal(await button(page, "Share").count(), 0);
-  await expectAccessible(page);
-  await page.setViewportSize({ width: 320, height: 400 });
-  await editor(page, "Script").waitFor();
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
 
   await page.goto(stored.slice(0, -20));
   await expectText(page.getByRole("alert"), /cut short/);
   await expectVerdict(page, "No verdict");
+});
+
+test("axe finds nothing in an embed, whose tabs and link share a line on a phone", async (t) => {
+  const page = await open(t, { url: `${site.url}?embed`, viewport: { width: 320, height: 400 } });
+  await expectText(page.getByTestId("tally"), "5 pass");
+  await expectAccessible(page);
+  const [last, link] = [await page.getByRole("tab").last().boundingBox(), await page.getByRole("link").boundingBox()];
+  assert.ok(last.x + last.width <= link.x && link.x + link.width <= 320);
 });

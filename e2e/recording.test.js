@@ -57,7 +57,7 @@ test("arrow keys go through the steps, which show their changes and follow the c
   const page = await start(t, WIDGET, `${ROLLOUT.replaceAll("---\n", "")}apiVersion: example.com/v1\nkind: Wid^C`);
   await step(page, 4).click();
   await page.keyboard.press("ArrowRight");
-  await expectVerdict(page, "Progressing", "The spec has changed");
+  await expectVerdict(page, "Progressing", "Not seen yet");
   await expectText(panel(page).getByRole("list", { name: "Changes" }), /spec\.image shop\/widget:1\.1 → shop\/widget:1\.2/);
   await expectText(panel(page), /Left out at line \d+: The last step is cut off\./);
   for (const key of ["ArrowLeft", "ArrowLeft"]) await page.keyboard.press(key);

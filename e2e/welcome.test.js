@@ -95,7 +95,7 @@ test("each idiom in the help runs with closed libraries, and does what its title
   const widget = (rest, metadata = "") => `kind: Widget\nmetadata: {generation: 1, ${metadata}}\n${rest}`;
   const settled = widget("status: {observedGeneration: 1, readyReplicas: 1}");
   const expected = {
-    "A field that may be absent": [widget(""), "Progressing", "No replica is ready"],
+    "A field that may be absent": [widget(""), "Progressing", "None is ready"],
     "A status from before the last change": [widget("status: {observedGeneration: 0}"), "Progressing", "Not seen yet"],
     "A condition, wherever it stands": [widget('status: {conditions: [{type: A}, {type: Stalled, status: "True", message: stuck}]}'), "Degraded", "stuck"],
     "An annotation": [widget("", 'annotations: {example.com/paused: "true"}'), "Suspended", "Paused"],

@@ -1,12 +1,11 @@
-if obj.status == nil then
-  return { status = "Progressing", message = "Just created" }
-elseif obj.status.observedGeneration ~= obj.metadata.generation then
-  return { status = "Progressing", message = "The spec has changed" }
+local status = obj.status or {}
+if status.observedGeneration ~= obj.metadata.generation then
+  return { status = "Progressing", message = "Not seen yet" }
 end
 
-for _, condition in ipairs(obj.status.conditions or {}) do
-  if condition.type == "Ready" and condition.status == "True" then
-    return { status = "Healthy", message = condition.message }
+for _, it in ipairs(status.conditions or {}) do
+  if it.type == "Ready" and it.status == "True" then
+    return { status = "Healthy", message = it.message }
   end
 end
-return { status = "Progressing", message = "Not ready yet" }
+return { status = "Progressing", message = "Not ready" }

@@ -5,7 +5,7 @@ tests:
   - inputPath: testdata/spec-changed.yaml
     healthStatus:
       status: Progressing
-      message: The spec has changed
+      message: Not seen yet
   - inputPath: testdata/ready.yaml
     healthStatus:
       status: Healthy
@@ -13,8 +13,8 @@ tests:
   - inputPath: testdata/starting.yaml
     healthStatus:
       status: Progressing
-      message: Not ready yet
+      message: Not ready
   - inputPath: testdata/just-created.yaml
     healthStatus:
       status: Progressing
-      message: Just created
+      message: Not seen yet

@@ -1,14 +1,14 @@
-if obj.status == nil then
-  return { status = "Progressing", message = "Just created" }
-elseif obj.status.observedGeneration ~= obj.metadata.generation then
-  return { status = "Progressing", message = "The spec has changed" }
+local status = obj.status or {}
+if status.observedGeneration ~= obj.metadata.generation then
+  return { status = "Progressing", message = "Not seen yet" }
 end
 
 local conditions = {}
-for _, condition in ipairs(obj.status.conditions or {}) do
+for _, condition in ipairs(status.conditions or {}) do
   conditions[condition.type] = condition
 end
-local ready, stalled = conditions.Ready or {}, conditions.Stalled or {}
+local ready = conditions.Ready or {}
+local stalled = conditions.Stalled or {}
 
 if stalled.status == "True" then
   return { status = "Degraded", message = stalled.message }

@@ -13,12 +13,12 @@ tests:
   - inputPath: testdata/failed.yaml
     healthStatus:
       status: Degraded
-      message: The image widget:2.0 was not found
+      message: The image gadget:2.0 was not found
   - inputPath: testdata/spec-changed.yaml
     healthStatus:
       status: Progressing
-      message: The spec has changed
+      message: Not seen yet
   - inputPath: testdata/just-created.yaml
     healthStatus:
       status: Progressing
-      message: Just created
+      message: Not seen yet

@@ -5,4 +5,4 @@ if phase == "Running" then
 elseif phase == "Failed" then
   return { status = "Degraded", message = "Failed" }
 end
-return { status = "Progressing", message = "Not running yet" }
+return { status = "Progressing", message = "Not running" }

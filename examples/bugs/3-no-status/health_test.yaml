@@ -5,7 +5,7 @@ tests:
   - inputPath: testdata/just-created.yaml
     healthStatus:
       status: Progressing
-      message: Not running yet
+      message: Not running
   - inputPath: testdata/running.yaml
     healthStatus:
       status: Healthy

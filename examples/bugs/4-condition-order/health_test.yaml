@@ -5,11 +5,11 @@ tests:
   - inputPath: testdata/ready-first.yaml
     healthStatus:
       status: Degraded
-      message: The image widget:2.0 was not found
+      message: The image gadget:2.0 was not found
   - inputPath: testdata/stalled-first.yaml
     healthStatus:
       status: Degraded
-      message: The image widget:2.0 was not found
+      message: The image gadget:2.0 was not found
   - inputPath: testdata/ready.yaml
     healthStatus:
       status: Healthy
@@ -17,12 +17,12 @@ tests:
   - inputPath: testdata/starting.yaml
     healthStatus:
       status: Progressing
-      message: Not ready yet
+      message: Not ready
   - inputPath: testdata/spec-changed.yaml
     healthStatus:
       status: Progressing
-      message: The spec has changed
+      message: Not seen yet
   - inputPath: testdata/just-created.yaml
     healthStatus:
       status: Progressing
-      message: Just created
+      message: Not seen yet

@@ -14,8 +14,8 @@ tests:
   - inputPath: testdata/spec-changed.yaml
     healthStatus:
       status: Progressing
-      message: The spec has changed
+      message: Not seen yet
   - inputPath: testdata/just-created.yaml
     healthStatus:
       status: Progressing
-      message: Just created
+      message: Not seen yet

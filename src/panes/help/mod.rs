@@ -94,11 +94,11 @@ fn Help() -> Html {
         .map(|url| (url, "Source"));
     html! {
         <div class="help">
-            <nav aria-label="Docs">
+            <p class="docs">
                 for (href, name) in DOCS.into_iter().chain(source) {
                     <a class="link" {href} target="_blank">{ name }</a>
                 }
-            </nav>
+            </p>
             <div>
                 if !system.runs_lua() {
                     <h2>{ format!("Statuses of {}", system.name) }</h2>

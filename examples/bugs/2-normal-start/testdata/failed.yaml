@@ -1,5 +1,5 @@
 apiVersion: example.com/v1
-kind: Widget
+kind: Gadget
 metadata:
   name: demo
   generation: 1
@@ -13,4 +13,4 @@ status:
       message: 1 of 3 replicas is serving
     - type: Stalled
       status: "True"
-      message: The image widget:2.0 was not found
+      message: The image gadget:2.0 was not found

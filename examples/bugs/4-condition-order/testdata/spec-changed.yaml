@@ -1,5 +1,5 @@
 apiVersion: example.com/v1
-kind: Widget
+kind: Gadget
 metadata:
   name: demo
   generation: 2

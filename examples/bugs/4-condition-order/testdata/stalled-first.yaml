@@ -1,5 +1,5 @@
 apiVersion: example.com/v1
-kind: Widget
+kind: Gadget
 metadata:
   name: demo
   generation: 1
@@ -10,7 +10,7 @@ status:
   conditions:
     - type: Stalled
       status: "True"
-      message: The image widget:2.0 was not found
+      message: The image gadget:2.0 was not found
     - type: Ready
       status: "True"
       message: The old replicas are serving
