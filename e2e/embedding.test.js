@@ -123,9 +123,13 @@ test("an embed asks for no storage, and works where that is blocked, in a sandbo
 });
 
 test("an embed below the fold takes no focus, and does not scroll its host", async (t) => {
-  const { page, embed } = await embedded(await reader(t), await host(t, `<input autofocus><div style="height: 700px"></div>${EXAMPLE}`));
+  const { page, embed } = await embedded(await reader(t), await host(t, `<input autofocus><div style="height: 1000px"></div>${EXAMPLE}`));
+  const place = () => page.evaluate(() => [scrollY, document.activeElement.tagName]);
+  assert.deepEqual(await place(), [0, "INPUT"]);
+  // A frame is painted, and so runs its cases, only once some of it is in view.
+  await page.evaluate(() => scrollTo(0, 400));
   await expectText(embed.getByTestId("tally"), "5 pass");
-  assert.deepEqual(await page.evaluate(() => [scrollY, document.activeElement.tagName]), [0, "INPUT"]);
+  assert.deepEqual(await place(), [400, "INPUT"]);
 });
 
 test("an embed follows its host's light or dark, and else the system's", async (t) => {
