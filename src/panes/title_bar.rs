@@ -30,7 +30,7 @@ pub fn TitleBar() -> Html {
                 <super::systems::SystemSwitch />
                 if !system.features.releases.is_empty() { <super::catalog::ReleasePicker label="Release" is_short=true /> }
             </div>
-            <p class="tagline">{ format!("Judges your {subject} as you type") }</p>
+            <p class="tagline">{ format!("Judges your {subject}") }</p>
             <button class="button unfold" aria-expanded={is_unfolded.to_string()} onclick={toggle}>{ "Menu" }</button>
             <nav aria-label="Workspace">
                 <button class="button" title="Start with empty panes" onclick={start_empty}>

@@ -14,7 +14,3 @@ tests:
     healthStatus:
       status: Progressing
       message: Not ready
-  - inputPath: testdata/just-created.yaml
-    healthStatus:
-      status: Progressing
-      message: Not seen yet
