@@ -18,11 +18,17 @@ after(async () => {
 const expectText = (id, pattern) =>
   eventually(async () => assert.match(await browser.run((id) => document.querySelector(`[data-testid=${id}]`).textContent, id), pattern));
 
-async function typeScript(text) {
-  const stroke = (value) => [{ type: "keyDown", value }, { type: "keyUp", value }];
+const stroke = (value) => [{ type: "keyDown", value }, { type: "keyUp", value }];
+
+async function selectScript() {
   await browser.click(".cm-line");
   await browser.press([{ type: "keyDown", value: CONTROL }, ...stroke("a"), { type: "keyUp", value: CONTROL }]);
-  await browser.press([...text].flatMap(stroke));
+}
+
+/** In one step, as an input method does. */
+async function insertScript(text) {
+  await selectScript();
+  await browser.run((text) => document.execCommand("insertText", false, text), text);
 }
 
 test("the example gets its verdict, and its cases pass", async () => {
@@ -32,16 +38,17 @@ test("the example gets its verdict, and its cases pass", async () => {
 });
 
 test("a typed script's error has Argo CD's words", async () => {
-  await typeScript("return obj.nothing.here");
+  await selectScript();
+  await browser.press([..."return obj.nothing.here"].flatMap(stroke));
   await expectText("message", /attempt to index a non-table object\(nil\) with key 'here'/);
 });
 
 test("a shared link opens, also as an embed in another site", async (t) => {
-  await typeScript('return { status = "Missing", message = obj.kind }');
+  await insertScript('return { status = "Missing", message = obj.kind }');
   await expectText("status", /^Missing$/);
   await browser.click("[popovertarget=share]");
   const link = await eventually(async () => (await browser.run(() => location.href)).match(/.*#v1\..*/)[0]);
-  await typeScript("return 1");
+  await insertScript("return 1");
   await expectText("status", /^(?!Missing)/);
   await browser.goto(link);
   await expectText("status", /^Missing$/);
@@ -50,6 +57,6 @@ test("a shared link opens, also as an embed in another site", async (t) => {
   await browser.enterFrame();
   await expectText("message", /^Widget$/);
   await expectText("tally", /^5 fail$/);
-  await typeScript('return { status = "Suspended" }');
+  await insertScript('return { status = "Suspended" }');
   await expectText("status", /^Suspended$/);
 });
