@@ -24,6 +24,7 @@ mod release;
 mod report;
 pub mod schema;
 pub mod search;
+pub mod senses;
 mod status;
 pub mod subjects;
 pub mod suite;

@@ -235,11 +235,12 @@ impl<'a> Evidence<'a> {
                     continue;
                 }
                 let name = format!("step {} of {whose}", step.number);
-                if mark.is_none() && step.stage == Stage::Settled {
-                    inferred.push(match recording.objects.len() {
+                if mark.is_none() {
+                    let number = match recording.objects.len() {
                         1 => step.number.to_string(),
                         _ => format!("{} of {whose}", step.number),
-                    });
+                    };
+                    inferred.push((step.stage, number));
                 }
                 let label = mark.or(step.stage.status()).map(|status| Label {
                     status,
@@ -254,13 +255,20 @@ impl<'a> Evidence<'a> {
                 });
             }
         }
-        if !inferred.is_empty() {
-            let (file, steps) = (code(&source.name), names(&inferred));
-            let noun = if inferred.len() == 1 { "step" } else { "steps" };
-            self.notes.push(format!(
-                "{file} seems to have settled at {noun} {steps}. It is taken for Healthy there, \
-                 and for Progressing on the way."
-            ));
+        for (stage, done, status) in [
+            (Stage::Settled, "settled", "Healthy"),
+            (Stage::Failed, "failed", "Degraded"),
+        ] {
+            let own = inferred.iter().filter(|(own, _)| *own == stage);
+            let numbers: Vec<_> = own.map(|(_, number)| number.clone()).collect();
+            if !numbers.is_empty() {
+                let (file, steps) = (code(&source.name), names(&numbers));
+                let noun = if numbers.len() == 1 { "step" } else { "steps" };
+                self.notes.push(format!(
+                    "{file} seems to have {done} at {noun} {steps}. It is taken for {status} there, \
+                     and for Progressing on the way."
+                ));
+            }
         }
     }
 

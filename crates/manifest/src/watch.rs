@@ -65,7 +65,7 @@ pub(crate) fn has_several_starts(text: &str) -> bool {
 /// Where the last document of a text stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
-    /// At a bracket, so that it is whole if it can be read.
+    /// At a bracket or a `---`, so that it is whole if it can be read.
     Closed,
     AfterLine,
     MidLine,
@@ -79,8 +79,11 @@ impl Ending {
         let last = last.rev().find(|text| !crate::is_blank(text));
         let last = last.unwrap_or_default().trim_end_matches(' ');
         let is_flow = |line: &str| line.ends_with('}') && !line.ends_with("{}");
+        let mut written = without_interrupt(text).lines().rev();
+        let is_marked = (written.find(|line| !line.trim().is_empty()))
+            .is_some_and(|line| line.trim_end() == "---");
         match last.ends_with(['\n', '\r']) {
-            _ if is_flow(last.trim_ascii_end()) => Ending::Closed,
+            _ if is_flow(last.trim_ascii_end()) || is_marked => Ending::Closed,
             true => Ending::AfterLine,
             false => Ending::MidLine,
         }

@@ -25,6 +25,8 @@ pub struct Recording<'a> {
     pub objects: Vec<Object<'a>>,
     /// What is no step, each with its position among the items.
     pub left_out: Vec<(usize, Diagnostic)>,
+    /// The last of those, if it is only guessed to be cut off.
+    pub doubted: Option<&'a Value>,
 }
 
 pub struct Object<'a> {
@@ -77,12 +79,14 @@ impl<'a> Recording<'a> {
     /// For items that the user says are one.
     pub fn read(items: &'a [Item], text: &str) -> Recording<'a> {
         let (mut watch, mut objects, mut left_out) = (Watch::default(), Vec::new(), Vec::new());
+        let mut doubted = None;
         for (position, item) in items.iter().enumerate() {
             let end = (position + 1 == items.len()).then(|| Ending::of(text));
             let (document, sighting) = match watch.see(item, end) {
                 Ok(seen) => seen,
                 Err(cause) => {
                     left_out.push((position, cause));
+                    doubted = watch.doubted(item, end).map(|last| last.value());
                     continue;
                 }
             };
@@ -101,7 +105,11 @@ impl<'a> Recording<'a> {
             });
         }
         objects.iter_mut().for_each(Object::look_back);
-        Recording { objects, left_out }
+        Recording {
+            objects,
+            left_out,
+            doubted,
+        }
     }
 }
 
@@ -117,6 +125,13 @@ impl Object<'_> {
             match follows_conventions {
                 true => look_back(&mut rollout[..living]),
                 false => take_end_for_settled(&mut rollout[..living]),
+            }
+            if let Some(last) = rollout[..living].last()
+                && last.sighting.stage == Stage::Unclear
+                && last.sighting.why.is_empty()
+                && signs::mentions_failure(&last.value["status"])
+            {
+                take_end_for(Stage::Failed, &mut rollout[..living]);
             }
         }
     }
@@ -144,13 +159,17 @@ fn look_back(rollout: &mut [Step]) {
 
 /// All that is left to go by, where a status follows no convention.
 fn take_end_for_settled(rollout: &mut [Step]) {
-    let Some(end) = rollout.last().map(|step| essence(&step.value["status"])) else {
-        return;
-    };
-    for step in rollout {
-        step.stage = match essence(&step.value["status"]) == end {
-            true => Stage::Settled,
-            false => Stage::OnTheWay,
-        };
+    for step in &mut *rollout {
+        step.stage = Stage::OnTheWay;
+    }
+    take_end_for(Stage::Settled, rollout);
+}
+
+/// Gives a stage to each step with the status of the last.
+fn take_end_for(stage: Stage, rollout: &mut [Step]) {
+    let status = |step: &Step| essence(&step.value["status"]);
+    let end = rollout.last().map(status);
+    for step in rollout.iter_mut().filter(|step| Some(status(step)) == end) {
+        step.stage = stage;
     }
 }

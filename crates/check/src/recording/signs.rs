@@ -1,10 +1,11 @@
 //! What one version of an object says of itself, by conventions that hold for any kind.
 
-use healthpad_manifest::prose::excerpt;
+use healthpad_manifest::prose::{code, excerpt};
 use healthpad_manifest::{Path, Step};
 use serde_json::Value;
 
 use super::Stage;
+use crate::senses::{self, is_phase, is_sentence, sense};
 use crate::vocabulary::{
     Meaning, OBSERVED_GENERATION, PHASE_FIELDS, SUMMARY_CONDITIONS, condition_type, items, meaning,
     number, path_of,
@@ -69,6 +70,7 @@ pub fn evidence(object: &Value) -> Vec<Path> {
     let spec = SWITCHES.iter().chain(&["replicas"]);
     paths.extend(spec.map(|name| path_of(&["spec", name])));
     paths.push(path_of(&["metadata", "generation"]));
+    paths.extend(Signs::of(object).others.into_iter().map(|(path, _)| path));
     for index in 0..items(&object["status"]["conditions"]).len() {
         let condition = path_of(&["status", "conditions"]).join(Step::Index(index));
         let fields = ["type", "status", "reason", OBSERVED_GENERATION];
@@ -83,6 +85,46 @@ pub(super) fn has_finished(object: &Value) -> bool {
     ENDS.split(' ').any(|end| phase.eq_ignore_ascii_case(end))
 }
 
+/// Whether any word in a status tells of a failure, wherever it stands.
+pub(super) fn mentions_failure(value: &Value) -> bool {
+    const NAMES: &str = "host id image kind name namespace path ref uri url";
+    let is_filled = |value: &Value| match value {
+        Value::Null => false,
+        Value::Bool(truth) => *truth,
+        Value::Number(count) => count.as_f64() != Some(0.0),
+        Value::String(text) => !text.is_empty(),
+        Value::Array(items) => !items.is_empty(),
+        Value::Object(fields) => !fields.is_empty(),
+    };
+    match value {
+        Value::String(text) => says_failure(text),
+        Value::Array(items) => items.iter().any(mentions_failure),
+        // `Failed=False` denies one.
+        _ if condition_type(value).is_some_and(says_failure) => is(value, "True"),
+        Value::Object(fields) => fields.iter().any(|(key, value)| match says_failure(key) {
+            true => is_filled(value),
+            false => !senses::ends_in(key, NAMES) && mentions_failure(value),
+        }),
+        _ => false,
+    }
+}
+
+/// The fields below `path` whose name says that they hold a state, and whose word tells which.
+fn states<'a>(path: &Path, value: &'a Value) -> Vec<(Path, &'a str)> {
+    const DEEPEST: usize = 4;
+    let fields = value.as_object().filter(|_| path.0.len() < DEEPEST);
+    let within = |(key, value): (&String, &'a Value)| {
+        let path = path.join(Step::Key(key.clone()));
+        match value.as_str() {
+            Some(word) if is_phase(key) && !is_sentence(word) && sense(word).is_some() => {
+                vec![(path, word)]
+            }
+            _ => states(&path, value),
+        }
+    };
+    fields.into_iter().flatten().flat_map(within).collect()
+}
+
 /// With its type.
 type Condition<'a> = (&'a str, &'a Value);
 
@@ -93,6 +135,8 @@ struct Signs<'a> {
     /// Each with the name of its field.
     phases: Vec<(&'a str, &'a str)>,
     ready: Option<bool>,
+    /// States with a less usual name or place. As in a draft, they count for want of the signs above.
+    others: Vec<(Path, &'a str)>,
 }
 
 impl<'a> Signs<'a> {
@@ -117,12 +161,17 @@ impl<'a> Signs<'a> {
             let word = status[field].as_str();
             Some((field, word.or(status[field]["status"].as_str())?))
         };
-        Signs {
+        let mut signs = Signs {
             summary: conditions.iter().copied().filter(speaks).collect(),
             conditions,
             phases: PHASE_FIELDS.into_iter().filter_map(phase).collect(),
             ready: status["ready"].as_bool(),
+            others: Vec::new(),
+        };
+        if signs.summary.is_empty() && signs.phases.is_empty() && signs.ready.is_none() {
+            signs.others = states(&path_of(&["status"]), status);
         }
+        signs
     }
 
     fn pause(&self, object: &Value) -> Option<String> {
@@ -136,7 +185,7 @@ impl<'a> Signs<'a> {
 
     fn failure(&self) -> Option<String> {
         self.condition(|(name, it)| is_failure(name) && is(it, "True"))
-            .or_else(|| self.phase(is_failure))
+            .or_else(|| self.phase(says_failure))
     }
 
     fn work(&self) -> Option<String> {
@@ -160,12 +209,13 @@ impl<'a> Signs<'a> {
         (lacking.map(describe)).or(is_unready.then(|| "`status.ready` is false".into()))
     }
 
-    /// A lesser condition that should be true, and is not.
+    /// A lesser condition that should be true and is not, or a lesser state that is under way.
     fn doubt(&self) -> Option<String> {
         self.condition(|(name, it)| {
             let is_wanted = meaning(name) == Some(Meaning::Done);
             is_wanted && is(it, "False") && is_failure(reason(it))
         })
+        .or_else(|| self.other(|word| sense(word) == Some(Meaning::UnderWay)))
     }
 
     fn is_done(&self, object: &Value) -> bool {
@@ -182,8 +232,14 @@ impl<'a> Signs<'a> {
     }
 
     fn phase(&self, fits: impl Fn(&str) -> bool) -> Option<String> {
-        let (field, word) = self.phases.iter().find(|(_, word)| fits(word))?;
-        Some(format!("its {field} is `{}`", excerpt(word)))
+        let main = self.phases.iter().find(|(_, word)| fits(word));
+        main.map(|(field, word)| format!("its {field} is `{}`", excerpt(word)))
+            .or_else(|| self.other(fits))
+    }
+
+    fn other(&self, fits: impl Fn(&str) -> bool) -> Option<String> {
+        let (path, word) = self.others.iter().find(|(_, word)| fits(word))?;
+        Some(format!("{} is {}", code(path), code(word)))
     }
 }
 
@@ -237,6 +293,10 @@ fn describe((name, condition): &Condition) -> String {
 
 fn is_failure(name: &str) -> bool {
     meaning(name) == Some(Meaning::Failed)
+}
+
+fn says_failure(text: &str) -> bool {
+    sense(text) == Some(Meaning::Failed)
 }
 
 /// Whether the last word of a name is in a list, so that `Unavailable` does not end in `available`.

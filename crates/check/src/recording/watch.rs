@@ -98,6 +98,12 @@ impl Watch {
         Ok((document, sighting))
     }
 
+    /// A last item that is only guessed to be cut off, as it ends with a whole line.
+    pub fn doubted<'a>(&self, item: &'a Item, end: Option<Ending>) -> Option<&'a Document> {
+        let last = item.as_ref().ok().filter(|it| it.event().is_none())?;
+        (end == Some(Ending::AfterLine) && self.is_cut(last, Ending::AfterLine)).then_some(last)
+    }
+
     fn is_cut(&self, last: &Document, end: Ending) -> bool {
         let value = last.value();
         let own = self.positions.get(&key(value));
@@ -133,6 +139,11 @@ impl Watch {
             let cause = excerpt(value["message"].as_str().unwrap_or("no cause is given"));
             let message = format!("The watch reported an error, so steps may be missing: {cause}.");
             return Err(Diagnostic::new(message).as_warning());
+        }
+        if self.doubted(item, end).is_some() {
+            let message = "The last step may be cut off: it lacks fields that the one before has.";
+            let hint = "If it is whole, end the recording with a line `---`.";
+            return Err(Diagnostic::new(message).with_hint(hint).as_warning());
         }
         if end.is_some_and(|end| self.is_cut(document, end)) {
             return Err(Diagnostic::new("The last step is cut off.").as_warning());

@@ -78,7 +78,7 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
         args,
         setup: &setup,
         replay: None,
-        output: Output::new(source.name(), terminal),
+        output: Output::new(source.name(), source.is_live(), terminal),
         peeked: None,
         kept: String::new(),
     };

@@ -25,10 +25,15 @@ pub fn opinion_as_finding(opinion: &String) -> Value {
         "kind": Kind::SecondOpinion.name(),
         "change": "the resource is as given",
         "status": Status::Healthy,
+        "message": null,
+        "file": null,
+        "line": null,
+        "error": null,
         "likelihood": Likelihood::Given,
         "summary": opinion,
         "also": [],
         "hint": "Wait for what kstatus waits for, unless that is normal for this kind.",
+        "resource": null,
     })
 }
 

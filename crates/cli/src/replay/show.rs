@@ -1,5 +1,6 @@
 //! What a replay prints: for people a line as each step arrives, and for programs one for each object.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use healthpad_ide::prose::counted;
@@ -24,6 +25,8 @@ pub struct Output<'a> {
     pub file: String,
     /// The object whose name was printed last.
     heading: Option<usize>,
+    /// For people, a file's lines wait for its end, so that each finding can stand under its step.
+    held: Option<Held>,
     spool: Spool,
     /// For programs, each object's steps and findings.
     lists: Vec<[List; 2]>,
@@ -36,12 +39,21 @@ pub struct Output<'a> {
     left_out: usize,
 }
 
+#[derive(Default)]
+struct Held {
+    /// Each step's lines, in the order of the file.
+    texts: Vec<String>,
+    /// By a step's object and number.
+    positions: HashMap<(usize, usize), usize>,
+}
+
 impl<'a> Output<'a> {
-    pub fn new(file: &str, terminal: &'a mut Terminal) -> Output<'a> {
+    pub fn new(file: &str, is_live: bool, terminal: &'a mut Terminal) -> Output<'a> {
         Output {
             terminal,
             file: file.into(),
             heading: None,
+            held: (!is_live).then(Held::default),
             spool: Spool::new(),
             lists: Vec::new(),
             broken: Vec::new(),
@@ -79,7 +91,7 @@ impl<'a> Output<'a> {
     }
 
     pub fn print(&mut self, step: &Step) {
-        self.head(step.object, &step.subject);
+        let heading = self.head(step.object, &step.subject);
         let outcome = &step.report.outcome;
         let status = match outcome.status().zip(outcome.word()) {
             Some((status, word)) => render::status_as(status, word),
@@ -89,8 +101,17 @@ impl<'a> Output<'a> {
         let message = harmless(&render::first_line(outcome.message()));
         let deleted = if step.is_deleted { " (deleted)" } else { "" };
         let line = format!("{:>4}  {status}{gap}  {message}{deleted}", step.number);
-        self.terminal.print(line.trim_end());
-        step.findings.iter().for_each(|it| self.print_finding(it));
+        let text = heading + line.trim_end();
+        match &mut self.held {
+            Some(held) => {
+                (held.positions).insert((step.object, step.number), held.texts.len());
+                held.texts.push(text);
+            }
+            None => self.terminal.print(&text),
+        }
+        for finding in &step.findings {
+            self.print_finding(step.object, &step.subject, finding);
+        }
     }
 
     pub fn note(&mut self, note: &str) {
@@ -118,9 +139,11 @@ impl<'a> Output<'a> {
             if self.terminal.is_json {
                 self.write_object(object, subject, last.as_ref())?;
             } else if let Some(finding) = last {
-                self.head(object, subject);
-                self.print_finding(finding);
+                self.print_finding(object, subject, finding);
             }
+        }
+        for text in self.held.take().unwrap_or_default().texts {
+            self.terminal.print(&text);
         }
         for cause in std::mem::take(&mut self.broken) {
             self.terminal.refuse(&cause);
@@ -161,17 +184,27 @@ impl<'a> Output<'a> {
         format!("{headline} {}{left_out}", counted(self.steps, "step"))
     }
 
-    fn head(&mut self, object: usize, subject: &Identity) {
-        if self.heading.replace(object) != Some(object) {
-            self.terminal.print(&bold(&subject.to_string()));
+    /// The line that names an object, unless the last line was about it too.
+    fn head(&mut self, object: usize, subject: &Identity) -> String {
+        match self.heading.replace(object) == Some(object) {
+            true => String::new(),
+            false => bold(&subject.to_string()) + "\n",
         }
     }
 
-    fn print_finding(&mut self, finding: &Finding) {
+    fn print_finding(&mut self, object: usize, subject: &Identity, finding: &Finding) {
         let (kind, step) = (paint(BAD, finding.kind.name()), finding.step);
-        let message = harmless(&finding.message);
-        self.terminal
-            .print(&format!("      {kind} at step {step}: {message}"));
+        let line = format!(
+            "      {kind} at step {step}: {}",
+            harmless(&finding.message)
+        );
+        match &mut self.held {
+            Some(held) => held.texts[held.positions[&(object, step)]].extend(["\n", &line]),
+            None => {
+                let heading = self.head(object, subject);
+                self.terminal.print(&(heading + &line));
+            }
+        }
     }
 
     fn write_object(

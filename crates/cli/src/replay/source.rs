@@ -78,6 +78,11 @@ impl Source {
         &self.name
     }
 
+    /// Whether steps are to be shown as they arrive.
+    pub fn is_live(&self) -> bool {
+        self.live.is_some()
+    }
+
     fn queue(&mut self, pieces: Vec<Piece>, is_end: bool) {
         let count = pieces.len();
         let ended = |(at, piece)| Arrival::Ended {

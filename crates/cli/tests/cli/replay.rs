@@ -193,6 +193,21 @@ fn a_second_opinion_changes_no_exit_code() {
     }
     project.run("eno starting.yaml").expect(0, &[said]);
     project.write(
+        "careless.lua",
+        "return { status = obj.status.conditions[1] and 'Healthy' }",
+    );
+    let found = project.run("what-if starting.yaml --script careless.lua --json");
+    let keys =
+        |finding: &serde_json::Value| Vec::from_iter(finding.as_object().unwrap().keys().cloned());
+    let findings = found.json()[0]["findings"].as_array().unwrap().clone();
+    let [first, .., last] = &findings[..] else {
+        panic!("there is a finding and an opinion: {found:?}");
+    };
+    assert_eq!(
+        (keys(last), &last["kind"]),
+        (keys(first), &json!("second-opinion"))
+    );
+    project.write(
         "cm.yaml",
         project
             .run("export always.lua --key example.com/Widget")
@@ -206,5 +221,100 @@ fn a_second_opinion_changes_no_exit_code() {
             .count(),
         3,
         "{table:?}"
+    );
+}
+
+/// One step for each status, all of one spec.
+fn recording_of(statuses: &[&str]) -> String {
+    let step = |(at, status)| {
+        format!(
+            "apiVersion: a.io/v1\nkind: A\nmetadata:\n  name: a\n  resourceVersion: '{at}'\nstatus:\n  {status}\n"
+        )
+    };
+    Vec::from_iter(statuses.iter().enumerate().map(step)).join("---\n")
+}
+
+#[test]
+fn a_draft_from_a_failed_rollout_calls_its_end_degraded() {
+    for statuses in [
+        ["ClusterStatus: Creating", "ClusterStatus: CreateFailed"],
+        ["deployStatus: Pending", "deployStatus: Cancelled"],
+        ["db:\n    state: Starting", "db:\n    state: Error"],
+        ["step: One", "step: InstallFailed"],
+        ["phase: Pending", "phase: Over\n  error: disk full"],
+    ] {
+        let project = Project::with(&[("r.yaml", &recording_of(&statuses))]);
+        let draft = project.run("new r.yaml").expect(0, &["failed at step 2"]);
+        project.write("health.lua", draft.stdout);
+        let replayed = project.run("replay r.yaml --script health.lua --json");
+        let steps = &replayed.json()[0]["steps"];
+        assert_eq!(
+            json!([steps[0]["status"], steps[1]["status"]]),
+            json!(["Progressing", "Degraded"]),
+            "{statuses:?}"
+        );
+    }
+    let calm = recording_of(&["step: One", "step: Two\n  errors: 0\n  name: error-pages"]);
+    project()
+        .pipe(&calm, "new -")
+        .expect(0, &["settled at step 2"]);
+    let failed = recording_of(&["deployStatus: Pending", "deployStatus: Failed"]);
+    project()
+        .pipe(&failed, "replay - --script always.lua")
+        .expect(1, &["`status.deployStatus` is `Pending`"]);
+}
+
+#[test]
+fn a_last_step_that_may_be_whole_shows_its_verdict_and_a_marker_settles_it() {
+    let script = "return { status = obj.status.health }";
+    let text = recording_of(&[
+        "health: Progressing\n  phase: Pending",
+        "health: Healthy\n  phase: Running",
+        "health: Degraded",
+    ]);
+    let closed = format!("{text}---\n");
+    let project = Project::with(&[
+        ("health.lua", script),
+        ("open.yaml", &text),
+        ("closed.yaml", &closed),
+    ]);
+    for (file, input) in [("open.yaml", ""), ("-", &text)] {
+        project
+            .pipe(input, &format!("replay {file} --script health.lua"))
+            .expect(
+                0,
+                &[
+                    "may be cut off",
+                    "it would be Degraded",
+                    "`---`",
+                    "1 left out",
+                ],
+            );
+    }
+    for (file, input) in [("closed.yaml", ""), ("-", &closed)] {
+        project
+            .pipe(input, &format!("replay {file} --script health.lua"))
+            .expect(0, &["3  ✖ Degraded", "in 3 steps"]);
+    }
+}
+
+#[test]
+fn in_a_file_each_finding_stands_under_its_own_step() {
+    let printed = project()
+        .run("replay rollout.yaml --script health.lua")
+        .stdout;
+    let (mut step, mut findings) = ("", 0);
+    for line in printed.lines() {
+        match line.split_once(" at step ") {
+            Some((_, rest)) => {
+                assert!(rest.starts_with(&format!("{step}:")), "{printed}");
+                findings += 1;
+            }
+            None => step = line.split_whitespace().next().unwrap_or_default(),
+        }
+    }
+    assert!(
+        findings > 0 && printed.contains("transient-failure"),
+        "{printed}"
     );
 }

@@ -7,7 +7,7 @@ mod view;
 
 use healthpad_check::recording::{Review, Sighting, Stage, Watch};
 use healthpad_check::{Check, Options, Report, SystemInfo};
-use healthpad_manifest::prose::listed;
+use healthpad_manifest::prose::{excerpt, listed};
 use healthpad_manifest::{Diagnostic, Identity, Resource, TextFile};
 use serde_json::Value;
 
@@ -107,7 +107,13 @@ fn steps<'r>(
         let mut start = start_of(&item, &file);
         start.iter_mut().for_each(|it| it.line += piece.lines_above);
         Some(match watch.see(&item, end) {
-            Err(cause) => Err(cause.at(start)),
+            Err(mut cause) => {
+                if let Some(last) = watch.doubted(&item, end) {
+                    let report = check.run(&[Resource::bare(last.value())], Options::at(now));
+                    cause.message += &as_it_stands(&report);
+                }
+                Err(cause.at(start))
+            }
             Ok((document, seen)) => {
                 let value = document.value();
                 let report = check.run(&[Resource::bare(value)], Options::at(now));
@@ -123,6 +129,17 @@ fn steps<'r>(
             }
         })
     })
+}
+
+/// What follows the warning about a step that may be whole after all.
+fn as_it_stands(report: &Report) -> String {
+    let word = report.outcome.word().filter(|word| !word.is_empty());
+    let message = match report.outcome.message() {
+        "" => String::new(),
+        message => format!(" ({})", excerpt(message)),
+    };
+    word.map(|word| format!(" As it stands, it would be {word}{message}."))
+        .unwrap_or_default()
 }
 
 /// The reviews of all the objects of a recording.

@@ -73,7 +73,7 @@ impl Ide {
             now: setup.now,
             stops: 0,
         };
-        let Some(recording) = Recording::of(&read.items, read.file.text()) else {
+        let Some(mut recording) = Recording::of(&read.items, read.file.text()) else {
             return Replayed {
                 findings: second_opinions(setup, read, &mut judge),
                 ..Replayed::default()
@@ -110,6 +110,9 @@ impl Ide {
             found.sort_by_key(|finding| finding.step);
             let shown = found.into_iter().map(|it| shown(it, object, is_alone));
             replayed.findings.extend(shown);
+        }
+        if let Some((value, (_, cause))) = recording.doubted.zip(recording.left_out.last_mut()) {
+            cause.message += &super::as_it_stands(&judge.run(value));
         }
         replayed.notes = left_out(&recording, read);
         replayed.notes.extend(end.notes);

@@ -7,7 +7,7 @@ use super::{Conventions, Trust};
 use crate::draft::field::Field;
 use crate::draft::rule::{Question, Rank, Test};
 use crate::draft::survey::{Kind, Known};
-use crate::draft::words::{ends_in, has, is_phase, opposite, sense, spelt_like};
+use crate::draft::words::{ends_in, has, is_phase, is_sentence, opposite, sense, spelt_like};
 
 const USUAL_DONE: [&str; 10] = [
     "Ready",
@@ -159,7 +159,6 @@ fn is_word(known: &Known) -> bool {
     let is_code = matches!(known.kind, Kind::Number | Kind::Mixed)
         && among(known.field.name(), "phase state")
         && !known.seen.is_empty();
-    let is_sentence = |text: &str| text.len() > 48 || text.contains(['\n', ':', '/']);
     let is_health = known.texts().any(|it| it.eq_ignore_ascii_case("healthy"));
     (is_phase(known.field.name()) || is_health && known.field.depth() == 2)
         && (known.kind == Kind::Text || is_code)
