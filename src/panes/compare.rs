@@ -124,7 +124,7 @@ fn row(difference: &Difference, store: &Store) -> Html {
                 <button class="link" title="Open this input" {onclick}>{ name }</button>
                 if let Some(derived) = &difference.derived { { prose(&format!(" when {}", derived.change)) } }
                 if difference.similar > 0 {
-                    <span class="muted">{ format!(" and {} more like it", difference.similar) }</span>
+                    <span class="muted">{ format!(" (and {} more like it)", difference.similar) }</span>
                 }
             </td>
             <td>{ conclusion(&difference.before) }</td>

@@ -89,6 +89,8 @@ pub enum Test {
     Length(usize),
     /// It goes into arithmetic.
     Computed,
+    /// It is turned into a number or a text, so it may be either.
+    Retyped,
     /// The check goes through all that it holds.
     Walked,
     /// It is compared with another field, or with a `value` made from that.

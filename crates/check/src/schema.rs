@@ -249,7 +249,12 @@ impl<'a> Field<'a> {
 
     /// Whether the API server sees to it that this field is there whenever its parent is.
     pub fn is_always_set(self) -> bool {
-        (self.is_required || self.default().is_some()) && self.node["nullable"] != true
+        (self.is_required || self.default().is_some()) && !self.is_nullable()
+    }
+
+    /// From any other field, the API server drops a null.
+    pub(crate) fn is_nullable(self) -> bool {
+        self.node["nullable"] == true
     }
 
     /// The fewest items that this list may have.

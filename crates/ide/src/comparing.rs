@@ -1,5 +1,6 @@
 //! Compare: two checks from the command, a check and its pinned copy, or a script and its ports.
 
+use healthpad_argo::config::needs_open_libs;
 use healthpad_check::compare::{Comparison, Pair, Side, agree};
 use healthpad_check::diff::{Line, hunks};
 use healthpad_check::{Check, Progress, SystemInfo};
@@ -85,6 +86,14 @@ impl Ide {
         let checks = [&*old, &*new];
         let inputs = self.inputs_on_show(question, grouping(setups, checks)?, &checks);
         Ok(compared(setups, checks, inputs, progress))
+    }
+}
+
+impl Setup {
+    /// Whether the user's own script uses a library that is closed to it.
+    pub fn lacks_open_libs(&self) -> bool {
+        let script = self.check.as_ref().filter(|_| self.system.runs_lua());
+        self.open_libs != Some(true) && script.is_some_and(|it| needs_open_libs(it.text()))
     }
 }
 

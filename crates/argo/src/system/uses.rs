@@ -105,6 +105,11 @@ impl<'r, 't> Reader<'r, 't> {
         let value = |id: Id| &self.replay.evaluations[id].value;
         match (&expr.kind, operands, library_call(expr)) {
             (ExprKind::Binary(op, ..), &[left, right], _) if op.is_comparison() => {
+                for id in [left, right] {
+                    if self.is_from_tostring(id) {
+                        self.notes.content(site, &self.origins[id], Test::Retyped);
+                    }
+                }
                 let [left, right] = [left, right].map(|id| Operand {
                     origin: &self.origins[id],
                     value: scalar(value(id)),
@@ -129,6 +134,14 @@ impl<'r, 't> Reader<'r, 't> {
             }
             _ => {}
         }
+    }
+
+    fn is_from_tostring(&self, id: Id) -> bool {
+        const MOST_HANDOVERS: usize = 8;
+        let evaluations = &self.replay.evaluations;
+        let sources = std::iter::successors(Some(id), |&id| evaluations[id].source);
+        (sources.take(MOST_HANDOVERS))
+            .any(|id| matches!(library_call(evaluations[id].at.expr), Some(("tostring", _))))
     }
 
     fn keys(&self, table: &Seen) -> Vec<Value> {
@@ -217,7 +230,7 @@ impl<'r, 't> Reader<'r, 't> {
                 vec![is(Shape::List)]
             }
             Some(("next" | "pairs", _)) => vec![seems(plural(path)), Test::Walked],
-            Some(("tonumber", _)) => vec![is(Shape::Numeral)],
+            Some(("tonumber", _)) => vec![is(Shape::Numeral), Test::Retyped],
             Some(("abs" | "ceil" | "floor" | "max" | "min", _)) => vec![is(Shape::Number)],
             Some(("find" | "gmatch" | "gsub" | "len" | "lower" | "match" | "sub" | "upper", _)) => {
                 vec![is(Shape::Text)]

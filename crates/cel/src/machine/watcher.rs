@@ -277,6 +277,9 @@ impl Watcher {
 
     fn call(&mut self, call: &Call) -> Origin {
         let (subject, others) = call.args.split_first()?;
+        if matches!(&*call.name, "int" | "string" | "uint") {
+            self.note(subject, Test::Retyped);
+        }
         let (test, made) = match &*call.name {
             "dyn" | "or" | "orValue" | "value" => return self.of(subject).1,
             "size" => (Test::Seems(Shape::List), Some(Made::Length)),

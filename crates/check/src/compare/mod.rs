@@ -4,11 +4,14 @@ mod changed;
 mod entries;
 mod pair;
 
+use std::collections::BTreeSet;
+
 use healthpad_manifest::Identity;
 use healthpad_manifest::prose::{counted, some_of};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::phrases::{code, one_of};
 use crate::probe::{Conclusion, Stance};
 use crate::search::Bounds;
 use crate::what_if::CUT;
@@ -33,6 +36,8 @@ pub struct Comparison {
     pub sampled: Vec<Place>,
     /// Whether a check goes by fixed rules, or by a number that cannot be traced to a field.
     pub is_rough: bool,
+    /// The fields in which a null makes a check in CEL fail, while the other check has come to an end.
+    pub failing_nulls: BTreeSet<String>,
     /// How many changed entries no input is for.
     pub untried: usize,
     /// Of the given inputs, how many got a verdict from either check.
@@ -107,9 +112,16 @@ impl Comparison {
 
     /// The bounds if all within them was tried, and all that was not looked at.
     pub fn notes(&self) -> Vec<String> {
-        let bounds = format!("All were tried within these bounds: {}.", self.bounds);
-        let bounds = self.is_conclusive().then_some(bounds);
+        let bounds = self.is_conclusive().then(|| self.bounds.sentence());
         bounds.into_iter().chain(self.gaps()).collect()
+    }
+
+    /// The start of a sentence on the `failing_nulls`, if there are any.
+    pub fn where_null(&self) -> Option<String> {
+        const MOST_FIELDS: usize = 3;
+        let mut fields = Vec::from_iter(self.failing_nulls.iter().take(MOST_FIELDS).map(code));
+        fields.extend((self.failing_nulls.len() > MOST_FIELDS).then(|| "another field".into()));
+        (!fields.is_empty()).then(|| format!("Where {} is `null`", one_of(&fields)))
     }
 
     /// All that was not looked at, a sentence each.
@@ -138,6 +150,9 @@ impl Comparison {
             lines(&self.sampled)
                 .map(|it| format!("Patterns and arithmetic were only sampled, on {it}.")),
             self.is_rough.then(|| ROUGH.into()),
+            self.where_null().map(|start| {
+                format!("{start}, the CEL fails and its system keeps waiting. That is not counted as a difference.")
+            }),
             left_out,
         ];
         let gaps = gaps.into_iter().flatten();

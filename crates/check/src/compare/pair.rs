@@ -7,11 +7,11 @@ use serde_json::Value;
 
 use super::changed::{self, Seen};
 use super::{Comparison, Derived, Difference, Side, entries};
-use crate::Input;
 use crate::budget::{Budget, FULL_RUN, Progress};
 use crate::probe::{Conclusion, Stance};
 use crate::search::survey::Survey;
 use crate::search::{State, digest, wording};
+use crate::{Input, Language};
 
 const MOST_FLIPS: usize = 4_000;
 /// So many look for further kinds of difference once there is one.
@@ -121,6 +121,12 @@ impl Pair<'_> {
             if differs(&survey) {
                 survey.exhaust(ONCE_DIFFERENT, &|_| false);
             }
+            // To Lua, a null is the same as no field.
+            let is_cel = |side: &Side| {
+                (side.system.check.as_ref()).is_some_and(|file| file.language == Language::Cel)
+            };
+            let failing = survey.twist(self.sides.iter().any(is_cel));
+            comparison.failing_nulls.extend(failing);
             let extent = survey.extent();
             comparison.is_cut |= !extent.is_exhausted;
             let items = [comparison.bounds.items, extent.bounds.items];

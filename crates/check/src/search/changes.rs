@@ -88,14 +88,17 @@ fn compare(
     after: Option<&Value>,
     changes: &mut Vec<Change>,
 ) {
-    let [before, after] = [before, after].map(|value| value.filter(|value| !value.is_null()));
+    if before == after {
+        return;
+    }
+    // A null that gets a value is new. One that goes is gone, as CEL can tell.
+    let before = before.filter(|value| !value.is_null());
     let mut below = |step, before, after| {
         path.0.push(step);
         compare(path, before, after, changes);
         path.0.pop();
     };
     match (before, after) {
-        _ if before == after => {}
         (Some(Value::Object(old)), Some(Value::Object(new))) => {
             let added = new.keys().filter(|key| !old.contains_key(*key));
             for key in old.keys().chain(added) {

@@ -9,10 +9,10 @@ use serde_json::Value;
 use crate::Input;
 use crate::notes::{Shape, Test};
 use crate::probe::Probe;
-use crate::schema::{self, Schema};
+use crate::schema::{self, Place, Schema};
 use crate::vocabulary::{
-    OBSERVED_GENERATION, is_conditions, is_of_condition, is_set_by_api_server, items, last_key,
-    path_of, words,
+    OBSERVED_GENERATION, is_conditions, is_of_condition, is_set_by_api_server, is_within, items,
+    last_key, path_of, words,
 };
 
 /// So many of the given resources are asked for a field's shape.
@@ -35,6 +35,8 @@ pub struct Fields<'a> {
     pub lessons: usize,
     /// Whether a field has more tests than are kept.
     pub is_full: bool,
+    /// Whether a field that [may be either](Self::may_be_either) a number or a text now counts as both.
+    pub takes_either: bool,
 }
 
 #[derive(Default)]
@@ -44,6 +46,7 @@ pub struct Field {
     guessed: Option<Shape>,
     evident: Option<Shape>,
     seeming: Option<Shape>,
+    is_retyped: bool,
     /// Those that hold no other field's value.
     pub tests: Vec<Test>,
     /// The fields that it is compared with.
@@ -60,6 +63,7 @@ impl<'a> Fields<'a> {
             own: Vec::new(),
             lessons: 0,
             is_full: false,
+            takes_either: false,
         }
     }
 
@@ -170,6 +174,26 @@ impl<'a> Fields<'a> {
             || self.in_schema(path).is_some_and(|it| it.is_always_set())
     }
 
+    /// Whether a cluster could have a null there.
+    pub fn may_be_null(&self, path: &Path) -> bool {
+        let key = last_key(path);
+        let is_kept = self.schema.is_none_or(|schema| match schema.at(path) {
+            Place::Declared(field) => field.is_nullable(),
+            Place::Free => true,
+            Place::Undeclared { .. } => false,
+        });
+        let is_named = !key.is_empty() && !MADE_UP_KEYS.contains(&key);
+        is_kept && is_named && !is_within(path, "metadata") && !self.is_always_set(path)
+    }
+
+    /// Whether a check turns it into a number or a text, and nothing fixes which it is.
+    pub fn may_be_either(&self, path: &Path) -> bool {
+        let declared = self.in_schema(path).map(|field| field.type_name());
+        self.get(path).is_some_and(|field| field.is_retyped)
+            && declared.and_then(Shape::named).is_none()
+            && !is_within(path, "metadata")
+    }
+
     /// A field that is always set is left out only for a check that asks whether it is there, and
     /// never against its CRD.
     pub fn may_be_absent(&self, path: &Path) -> bool {
@@ -193,6 +217,10 @@ impl Field {
         match test {
             Test::Is(shape) => raise(&mut self.evident, shape),
             Test::Seems(shape) => raise(&mut self.seeming, shape),
+            Test::Retyped => {
+                self.is_retyped = true;
+                false
+            }
             Test::Against { other, .. } if self.related.contains(other) => false,
             Test::Against { other, .. } => {
                 let is_alike = |known: &Rc<Path>| pattern(known) == pattern(other);

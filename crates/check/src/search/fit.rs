@@ -60,7 +60,8 @@ impl Fields<'_> {
             };
             return !self.may_be_absent(path) && has_holder(&state.resource) && !is_as_given();
         };
-        let fits = self.shape(path).suits(value);
+        let is_either = self.takes_either && number(value).is_some() && self.may_be_either(path);
+        let fits = is_either || self.shape(path).suits(value);
         let is_named = || self.tests(path).contains(&Test::Equals(value.clone()));
         let is_given = || path.find(given).and_then(Shape::of) == Shape::of(value);
         !(fits || is_named() || is_given() || self.is_sampled(path, value))

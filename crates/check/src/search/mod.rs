@@ -15,6 +15,7 @@ pub(crate) mod flip;
 mod shrink;
 pub(crate) mod steps;
 pub(crate) mod survey;
+mod twists;
 pub(crate) mod values;
 pub(crate) mod walk;
 pub(crate) mod wording;

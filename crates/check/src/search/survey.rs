@@ -42,9 +42,16 @@ pub struct Bounds {
 impl fmt::Display for Bounds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(items) = self.items {
-            write!(f, "lists of up to {}, and ", counted(items, "item"))?;
+            write!(f, "lists of up to {}, ", counted(items, "item"))?;
         }
-        f.write_str("each field absent or with a value on each side of each test of it")
+        f.write_str("each field absent or of the type that its use implies, and values that pass and fail each test")
+    }
+}
+
+impl Bounds {
+    /// What to say after the number of states, if the search was exhausted.
+    pub fn sentence(&self) -> String {
+        format!("All were tried within these bounds: {self}.")
     }
 }
 
@@ -58,13 +65,15 @@ pub(crate) struct Survey<'a> {
     pub kept: Vec<Kept<'a>>,
     /// How many states had each answer to what is sought.
     pub found: HashMap<u64, usize>,
-    sought: Sought<'a>,
+    pub(super) sought: Sought<'a>,
     /// Each mark, with the least odd state that has left it.
     marks: HashMap<u64, Oddness>,
     kept_notes: usize,
     /// The longest lists with which all was tried.
     pub(super) finished: usize,
     pub(super) has_lists: bool,
+    /// Whether some field was never given its [twists](Self::twist).
+    pub(super) is_cut: bool,
 }
 
 #[derive(Clone)]
@@ -97,6 +106,7 @@ impl<'a> Survey<'a> {
             kept_notes: 0,
             finished: 0,
             has_lists: false,
+            is_cut: false,
         }
     }
 
@@ -211,7 +221,7 @@ impl<'a> Survey<'a> {
         let least = if self.has_lists { 2 } else { 1 };
         Extent {
             states: self.search.budget.runs,
-            is_exhausted: self.finished >= least && !self.search.is_blind(),
+            is_exhausted: self.finished >= least && !self.is_cut && !self.search.is_blind(),
             bounds: Bounds {
                 items: self.has_lists.then_some(self.finished),
             },

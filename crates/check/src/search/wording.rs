@@ -133,13 +133,26 @@ pub fn change(given: &Value, derived: &Value) -> String {
     if parts.len() > 1 {
         parts.retain(|part| !is_spec(part));
     }
-    let clauses: Vec<_> = parts
-        .iter()
-        .take(MOST_CLAUSES)
-        .map(|it| Clause::of(it, given))
-        .collect();
-    match parts.len() {
-        0 => "the resource has no more than its name".into(),
+    let is_new_item =
+        |it: &Change| it.before.is_none() && matches!(it.path.0.last(), Some(Step::Index(_)));
+    let runs = Vec::from_iter(parts.chunk_by(|a, b| {
+        is_new_item(a) && is_new_item(b) && a.after == b.after && parent(&a.path) == parent(&b.path)
+    }));
+    let clause = |run: &&[Change]| {
+        let (list, count) = (parent(&run[0].path), run.len());
+        let mut clause = Clause::of(&run[0], given);
+        match list.find(derived).map(items) {
+            _ if count == 1 => {}
+            Some(all) if clause.predicate.starts_with("has ") => {
+                clause.predicate = format!("has {} items", all.len());
+            }
+            _ => clause.predicate += &format!(" {count} times"),
+        }
+        clause
+    };
+    let clauses: Vec<_> = runs.iter().take(MOST_CLAUSES).map(clause).collect();
+    match runs.len() {
+        0 => "the resource has only a name".into(),
         1..=MOST_CLAUSES => joined(&clauses),
         _ => joined(&clauses) + ", with further changes",
     }

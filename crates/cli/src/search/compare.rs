@@ -22,6 +22,9 @@ pub const EXAMPLE: &str = "Examples:
 
 Exits with 1 on a difference, and with 2 on input that cannot be read or if no resource gets a verdict.";
 
+const OPEN_LIBS: &str =
+    "A script uses a library that only `useOpenLibs` provides. Here, that is --open-libs.";
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The check or configuration before the change, or the id of a system that needs no file
@@ -59,6 +62,9 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
         let mut unjudged = sides.filter(|(side, _)| !side.is_verdict() && !side.stance.is_fault());
         unjudged.find_map(|(_, setup)| args.options.release.help(setup))
     });
+    let is_stuck = !comparison.is_conclusive() || !comparison.differences.is_empty();
+    let lacks_libraries = is_stuck && (before.lacks_open_libs() || after.lacks_open_libs());
+    let help = help.or(lacks_libraries.then(|| OPEN_LIBS.into()));
     let key = help.as_ref().map(|help| json!({ "help": help }));
     terminal.show(
         || crate::json::merge([for_programs(comparison), key.into()]),
@@ -125,7 +131,10 @@ pub fn for_people(
             text += &harmless(&format!(" when {}", derived.change));
         }
         if difference.similar > 0 {
-            text += &paint(FAINT, &format!("  and {} more like it", difference.similar));
+            text += &paint(
+                FAINT,
+                &format!(" (and {} more like it)", difference.similar),
+            );
         }
         for (label, conclusion) in [
             ("before", &difference.before),

@@ -268,3 +268,97 @@ fn configurations_are_compared_by_their_changed_entries() {
         .run("compare a.yaml a.yaml --strict")
         .expect(0, &["No differences"]);
 }
+
+#[test]
+fn a_null_is_tried_where_cel_takes_part_and_the_crd_allows_it() {
+    let port = |current: &str| format!("- apiVersion: a.io/v1\n  kind: A\n  current: {current}\n");
+    let (script, careless) = (healthy_if("s.done ~= nil"), port("has(status.done)"));
+    let found = compare(&script, &careless);
+    assert_eq!(found["differences"][0]["change"], "`status.done` is `null`");
+    let careful = compare(&script, &port("has(status.done) && status.done != null"));
+    assert_eq!(
+        (&careful["differences"], &careful["exhausted"]),
+        (&json!([]), &json!(true))
+    );
+
+    let script = healthy_if("(s.errors or 0) < 1");
+    let failing = compare(&script, &port("status.?errors.orValue(0) < 1"));
+    assert!(
+        failing["notes"]
+            .to_string()
+            .contains("Where `status.errors` is `null`"),
+        "{failing}"
+    );
+
+    for (is_nullable, code) in [(true, 1), (false, 0)] {
+        let done = json!({ "done": { "type": "string", "nullable": is_nullable } });
+        Project::with(&[
+            ("old", &healthy_if("s.done ~= nil")),
+            ("new", &careless),
+            ("crd.json", &crd_with(done)),
+        ])
+        .run("compare old new --crd crd.json")
+        .expect(code, &[]);
+    }
+}
+
+fn crd_with(status: Value) -> String {
+    let status = json!({ "type": "object", "properties": status });
+    let schema =
+        json!({ "openAPIV3Schema": { "type": "object", "properties": { "status": status } } });
+    let versions = json!([{ "name": "v1", "served": true, "storage": true, "schema": schema }]);
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": { "name": "as.a.io" },
+        "spec": { "group": "a.io", "names": { "kind": "A" }, "versions": versions },
+    })
+    .to_string()
+}
+
+#[test]
+fn a_converted_field_is_tried_as_a_number_and_as_a_numeral() {
+    let pairs = [
+        (
+            "tostring(s.observedGeneration) == tostring(obj.metadata.generation)",
+            "s.observedGeneration == obj.metadata.generation",
+        ),
+        (
+            "s.a and tostring(s.a) == tostring(s.b)",
+            "s.a and s.a == s.b",
+        ),
+        ("tostring(s.code) == '200'", "s.code == '200'"),
+        ("tonumber(s.code) == 200", "s.code == '200'"),
+    ];
+    for (old, new) in pairs {
+        let found = compare(&healthy_if(old), &healthy_if(new));
+        assert_ne!(found["differences"], json!([]), "{old}");
+    }
+    let [old, new] = [pairs[0].0, pairs[0].1].map(healthy_if);
+    let crd = crd_with(json!({ "observedGeneration": { "type": "integer" } }));
+    Project::with(&[("old", &old), ("new", &new), ("crd.json", &crd)])
+        .run("compare old new --crd crd.json --strict")
+        .expect(0, &["No differences", "of the type"]);
+}
+
+#[test]
+fn like_items_are_counted_and_a_closed_library_is_named() {
+    let [old, new] = ["#(s.members or {}) >= 3", "#(s.members or {}) == 3"].map(healthy_if);
+    assert_eq!(
+        compare(&old, &new)["differences"][0]["change"],
+        "`status.members` has 4 items"
+    );
+    let [old, new] = [
+        "string.lower(s.phase or '') == 'up'",
+        "string.upper(s.phase or '') == 'up'",
+    ]
+    .map(healthy_if);
+    let project = Project::with(&[("old", &old), ("new", &new)]);
+    project.run("compare old new").expect(2, &["--open-libs"]);
+    assert!(
+        !project
+            .run("compare old new --open-libs")
+            .stdout
+            .contains("--open-libs")
+    );
+}
