@@ -214,7 +214,7 @@ impl Outcomes {
         );
         self.notes
             .push(match (found.extent.is_exhausted, self.is_table) {
-                (true, _) => format!("{start}: all with {bounds}."),
+                (true, _) => format!("{start}. {}", bounds.sentence()),
                 (false, true) => {
                     format!("{start}. That search is unfinished, so there may be more crashes.")
                 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
-use healthpad_check::compare::{Pair, Side};
+use healthpad_check::compare::{Difference, Pair, Side};
 use healthpad_check::phrases::{code, one_of};
 use healthpad_check::probe::{Conclusion, Stance};
 use healthpad_check::search::explore;
@@ -98,9 +98,7 @@ impl Translation {
         }
         .compare(inputs);
         if let Some(difference) = comparison.differences.first() {
-            let why = format!(
-                "on a resource that leads here, {name} would answer otherwise than the script"
-            );
+            let why = in_words(difference, name);
             return Err(Refusal::at(difference.before.line.unwrap_or(start), why));
         }
         let compared = format!(
@@ -108,11 +106,11 @@ impl Translation {
             counted(comparison.states, "resource")
         );
         let mut notes = vec![match comparison.is_exhausted {
-            true => format!("{compared}: all with {}.", comparison.bounds),
+            true => format!("{compared}. {}", comparison.bounds.sentence()),
             false => format!("{compared}. That search is unfinished."),
         }];
         notes.extend(to_fill_in(target, first));
-        let differences = trial.differences(name).into_iter();
+        let differences = trial.differences(name, comparison.where_null()).into_iter();
         let differences = differences
             .map(|(kind, sentence)| (kind.into(), sentence))
             .collect();
@@ -122,6 +120,21 @@ impl Translation {
             notes,
         })
     }
+}
+
+/// The resource, and both answers.
+fn in_words(difference: &Difference, system: &str) -> String {
+    let given = (!difference.input.is_empty()).then(|| format!("on {}", code(difference.name())));
+    let change = difference.derived.as_ref();
+    let change = change.map(|derived| format!("when {}", derived.change));
+    let resource = Vec::from_iter(given.into_iter().chain(change)).join(" ");
+    let [script, translation] =
+        [&difference.before, &difference.after].map(|end| match end.stance {
+            Stance::Crash => format!("fail with {}", code(&end.message)),
+            _ if end.status.is_empty() => "give no status".into(),
+            _ => format!("say {}", end.status),
+        });
+    format!("{resource}, the script would {script}, but {system} would {translation}")
 }
 
 /// The lines on which a script fails. If it does nothing else, there is nothing to compare a translation with.
@@ -219,14 +232,11 @@ impl Trial<'_> {
             || translation.meaning() == self.target.meaning(script.meaning())
     }
 
-    /// With the fields that Flux needs, or under the name of OCM's manifest.
+    /// With the `metadata` that every resource has, the fields that Flux needs, or under the name of OCM's manifest.
     fn without_excuses(&self, resource: &Value) -> Value {
         let (mut fair, model) = (resource.clone(), &self.subject.resource);
-        for name in self
-            .needed
-            .iter()
-            .filter(|&name| resource[name].is_null() && resource.is_object())
-        {
+        let needed = self.needed.iter().map(String::as_str).chain(["metadata"]);
+        for name in needed.filter(|&name| resource[name].is_null() && resource.is_object()) {
             fair[name] = json!({});
         }
         if self.target == Target::Ocm && fair["metadata"].is_object() {
@@ -243,7 +253,7 @@ impl Trial<'_> {
         fair
     }
 
-    fn differences(&self, name: &str) -> Vec<(&'static str, String)> {
+    fn differences(&self, name: &str, where_null: Option<String>) -> Vec<(&'static str, String)> {
         let [ready, waiting] = match self.target {
             Target::Flux => ["Current", "InProgress"],
             Target::Eno => ["ready", "not ready"],
@@ -287,6 +297,12 @@ impl Trial<'_> {
             };
             all.push(("missingField", format!("On a resource without {fields}, an expression that reads it fails. Flux then says Unknown and keeps waiting{end}.")));
         }
+        all.extend(where_null.map(|start| {
+            let sentence = format!(
+                "{start}, an expression fails and {name} keeps waiting. The script takes it for not set."
+            );
+            ("null", sentence)
+        }));
         if !self.crashes.is_empty() {
             let lines = named(&self.crashes);
             let sentence = format!(

@@ -209,6 +209,11 @@ fn what_a_resource_contradicts_is_not_shown() {
             1,
         );
         assert_eq!((refusal.get("text"), &refusal["line"]), (None, &json!(2)));
+        let why = refusal["refused"].as_str().unwrap();
+        assert!(
+            why.starts_with("on `widget.yaml`, the script would say Progressing, but "),
+            "{why}"
+        );
     }
 }
 
@@ -223,7 +228,7 @@ fn a_translation_runs_in_its_system_and_says_what_differs() {
     for (system, kinds, words) in [
         (
             "flux",
-            "status generation missingField crash deletion message",
+            "status generation missingField null crash deletion message",
             ["Failed", "Current", "InProgress"],
         ),
         (
@@ -311,4 +316,70 @@ fn a_script_s_texts_stay_texts_in_markdown() {
     let markdown = project.run("outcomes health.lua --markdown").stdout;
     let row = r#"| 1 | `metadata.name` is "a\|\<img\>'\\n" | Healthy | 1 |"#;
     assert!(markdown.contains(row), "{markdown}");
+}
+
+#[test]
+fn a_translation_takes_a_null_for_not_set() {
+    for (test, status, is_healthy) in [
+        ("s.done ~= nil", "{done: null}", false),
+        ("not s.error", "{error: null}", true),
+        ("s.have == s.want", "{have: null}", true),
+        (
+            "(s.have or 0) == (s.want or 0)",
+            "{have: null, want: 0}",
+            true,
+        ),
+        ("next(s) and s.phase ~= 'Down'", "{phase: null}", false),
+    ] {
+        let project = project(&format!(
+            "local s = obj.status or {{}}\nreturn {{ status = ({test}) and 'Healthy' or 'Progressing' }}"
+        ));
+        for system in ["flux", "eno", "ocm"] {
+            let command = format!("translate health.lua widget.yaml --to {system}");
+            project.write("check.yaml", project.run(&command).expect(0, &[]).stdout);
+            let status_word = if is_healthy { "Healthy" } else { "Progressing" };
+            let ran = project.pipe(
+                &format!("{WIDGET}status: {status}"),
+                &format!("{system} - --check check.yaml --expect {status_word}"),
+            );
+            assert!(!ran.expect(0, &[]).stdout.contains("warning"), "{test}");
+        }
+    }
+    let project = project(
+        "return { status = ((obj.status or {}).errors or 0) < 1 and 'Healthy' or 'Degraded' }",
+    );
+    project
+        .run("translate health.lua --to flux")
+        .expect(0, &["Where `status.errors` is `null`"]);
+}
+
+#[test]
+fn a_draft_has_a_short_table_and_a_translation() {
+    let status = "status: {observedGeneration: 1, phase: Running, readyReplicas: 2, conditions: [{type: Ready, status: 'True', observedGeneration: 1}]}";
+    let project = project("");
+    project.write(
+        "widget.yaml",
+        WIDGET.replace("spec: {}", "spec: {replicas: 2}") + status,
+    );
+    project.write("health.lua", project.run("new widget.yaml").stdout);
+    let table = rows(&answer(&project, "outcomes health.lua", 0)["rows"]).join("\n");
+    for words in [
+        ": `status.observedGeneration` is below `metadata.generation`\n",
+        "`status.readyReplicas` (0 if not set) is below `spec.replicas` (1 if not set)",
+    ] {
+        assert!(table.contains(words), "{table}");
+    }
+    assert!(
+        table
+            .lines()
+            .all(|row| row.matches("the Ready condition").count() < 2),
+        "{table}"
+    );
+    let text = project
+        .run("translate health.lua widget.yaml --to flux")
+        .expect(0, &["readyReplicas.orValue(0)"]);
+    project.write("check.yaml", text.stdout);
+    project
+        .run("flux widget.yaml --check check.yaml --expect Healthy")
+        .expect(0, &[]);
 }

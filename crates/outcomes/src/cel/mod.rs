@@ -190,6 +190,7 @@ impl Translator<'_> {
             solver: &mut self.solver,
             known: Vec::new(),
             items: Vec::new(),
+            minds_null: false,
             lack: None,
         };
         let code = writer.test(condition);
@@ -218,7 +219,15 @@ impl Translator<'_> {
                 format!("- apiVersion: {}\n{kind}{expressions}", scalar(api_version))
             },
         );
-        Ok(format!("healthCheckExprs:\n{}", String::from_iter(entries)))
+        // That Flux fails without a status is a stated difference, and so needs no warning.
+        let waiver = match self.table.top_fields().contains("status") {
+            true => "# healthpad: ignore no-status\n",
+            false => "",
+        };
+        Ok(format!(
+            "{waiver}healthCheckExprs:\n{}",
+            String::from_iter(entries)
+        ))
     }
 
     fn flux_expressions(&mut self, waiting: &Condition) -> Result<String, Refusal> {

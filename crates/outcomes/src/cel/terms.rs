@@ -2,7 +2,7 @@
 
 use super::layout::Code;
 use super::writer::Writer;
-use crate::logic::{Constant, Kind, Operator, Term, is_identifier, is_within};
+use crate::logic::{Atom, Condition, Constant, Kind, Operator, Term, is_identifier, is_within};
 
 /// CEL takes none of these after a dot.
 const RESERVED: &[&str] = &[
@@ -50,6 +50,13 @@ impl Writer<'_> {
                 .all(|operand| self.is_sure(operand)),
             _ => true,
         }
+    }
+
+    /// The API server writes no null into `metadata`.
+    pub fn may_be_null(&self, term: &Term) -> bool {
+        let (start, names) = term.split();
+        let is_metadata = **start == Kind::Resource && names.first() == Some(&"metadata");
+        matches!(**term, Kind::Field(..)) && !is_metadata && !self.is_sure(term)
     }
 
     /// What has to hold for a term to have a value. From here on, it counts as known.
@@ -169,7 +176,12 @@ impl Writer<'_> {
             Kind::Constant(value) => constant(value).into(),
             Kind::Or(field, default) => {
                 let default = self.value(default).flat();
-                self.or_value(field, &default)
+                if !(self.minds_null && self.may_be_null(field)) {
+                    return self.or_value(field, &default);
+                }
+                let is_set = self.test(&Condition::of(Atom::Set(field.clone())));
+                let value = self.part(field);
+                is_set.after("(").then(format!(" ? {value} : {default})"))
             }
             Kind::Arithmetic(operator, a, b) => {
                 let [a, b] = [a, b].map(|operand| {

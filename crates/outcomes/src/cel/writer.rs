@@ -30,6 +30,8 @@ pub struct Writer<'a> {
     pub known: Vec<Term>,
     /// The variables of the open loops.
     pub items: Vec<(Term, String)>,
+    /// Whether a field's default has to stand in for a null too.
+    pub minds_null: bool,
     /// What CEL would need for this.
     pub lack: Option<&'static str>,
 }
@@ -55,10 +57,8 @@ impl Writer<'_> {
             if let [(term, _), _, ..] = texts[..] {
                 let values: Vec<_> = texts.iter().map(|(_, value)| constant(value)).collect();
                 let is_one = self.guarded(&[term], true, !is_all, |writer| {
-                    let test = writer
-                        .or_value(term, "''")
-                        .then(format!(" in [{}]", values.join(", ")));
-                    [test.clone().after("!(").then(")"), test]
+                    let value = writer.or_value(term, "''");
+                    negated(value.then(format!(" in [{}]", values.join(", "))))
                 });
                 parts.push(is_one);
             }
@@ -107,12 +107,22 @@ impl Writer<'_> {
         let terms = atom.terms();
         let with = |code: Code, endings: [&str; 2]| endings.map(|ending| code.clone().then(ending));
         match atom {
+            // To a script, a field that is null is not set.
+            Atom::Set(term) if self.may_be_null(term) => {
+                self.guarded(&terms, true, holds, |writer| {
+                    with(writer.or_value(term, "null"), [" == null", " != null"])
+                })
+            }
             Atom::Set(_) => self.guarded(&terms, false, holds, |_| {
                 [false, true].map(|is| Code::join(is, []))
             }),
-            Atom::Truthy(term) => self.guarded(&terms, true, holds, |writer| {
-                with(writer.or_value(term, "false"), [" == false", " != false"])
-            }),
+            Atom::Truthy(term) => self.truthy(term, holds),
+            Atom::Filled(term) if !self.is_list(term) => {
+                self.guarded(&terms, false, holds, |writer| {
+                    let not_null = Code::from("v != null".to_owned());
+                    negatable(writer.items_of(term).each("exists", "v", not_null))
+                })
+            }
             Atom::Filled(term) => self.guarded(&terms, true, holds, |writer| {
                 with(writer.or_value(term, "[]"), [".size() == 0", ".size() > 0"])
             }),
@@ -148,6 +158,27 @@ impl Writer<'_> {
             }
             Atom::Unknown(..) => self.lacks("a way to say this").into(),
         }
+    }
+
+    fn truthy(&mut self, term: &Term, holds: bool) -> Code {
+        let may_be_null = self.may_be_null(term);
+        self.guarded(&[term], true, holds, |writer| {
+            let value = writer.or_value(term, "false");
+            let is = |endings: [&str; 2]| endings.map(|ending| value.clone().then(ending));
+            let [is_false, is_not_false] = is([" == false", " != false"]);
+            let [is_null, is_not_null] = is([" == null", " != null"]);
+            match may_be_null {
+                false => [is_false, is_not_false],
+                true if writer.dialect.mixes_types => {
+                    let [truthy, falsy] = negated(value.then(" in [false, null]"));
+                    [falsy, truthy]
+                }
+                true => [
+                    Code::join(false, [is_false, is_null]),
+                    Code::join(true, [is_not_false, is_not_null]),
+                ],
+            }
+        })
     }
 
     fn compare(&mut self, a: &Term, operators: [&str; 2], b: &Term) -> [Code; 2] {
@@ -189,7 +220,8 @@ impl Writer<'_> {
         match unlike.filter(|_| self.can_be_optional(a)) {
             Some(default) => self.or_value(a, &default).around(operator, self.value(b)),
             None if self.can_be_optional(a) && self.can_be_optional(b) => {
-                format!("{}{operator}{}", self.optional(a), self.optional(b)).into()
+                let [a, b] = [a, b].map(|term| self.or_value(term, "null"));
+                a.around(operator, b)
             }
             // In Lua, two that are not set are equal.
             None if [a, b].iter().all(|term| {
@@ -205,7 +237,11 @@ impl Writer<'_> {
                 a.around(operator, b)
             }
             None => self.guarded(&[a, b], false, holds, |writer| {
-                writer.compare(a, OPERATORS, b)
+                // Where an order would fail on a null, an equality would just be wrong.
+                writer.minds_null = true;
+                let code = writer.compare(a, OPERATORS, b);
+                writer.minds_null = false;
+                code
             }),
         }
     }
@@ -275,6 +311,11 @@ impl Writer<'_> {
 
 fn negatable(test: Code) -> [Code; 2] {
     [test.clone().after("!"), test]
+}
+
+/// The same for a test that needs brackets.
+fn negated(test: Code) -> [Code; 2] {
+    [test.clone().after("!(").then(")"), test]
 }
 
 /// A text that an empty default cannot be taken for.

@@ -24,9 +24,14 @@ impl Atom {
                 _ => all_counted(a, b).or_else(|| all_counted(b, a)),
             },
             Atom::Below(a, b) | Atom::AtMost(a, b) => {
+                if let Some(plain) = self.without_default() {
+                    return Some(plain);
+                }
                 let or_equal = matches!(self, Atom::AtMost(..));
                 match (a.as_number(), b.as_number()) {
                     (Some(a), Some(b)) => always(a < b || or_equal && a == b),
+                    _ if a == b && or_equal => Some(Condition::of(Atom::Set(a.clone()))),
+                    _ if a == b => always(false),
                     (_, Some(limit)) => against_number(a, limit, [true, or_equal, false]),
                     (Some(limit), _) => against_number(b, limit, [false, or_equal, true]),
                     _ => None,
@@ -35,6 +40,21 @@ impl Atom {
             Atom::Contains(term, part, ends) => always(contains(term.as_text()?, part, *ends)),
             _ => None,
         }
+    }
+
+    /// A comparison with a number needs no default that would fail it anyway.
+    fn without_default(&self) -> Option<Condition> {
+        let terms = self.terms();
+        let (whole, field, default) = terms.iter().find_map(|term| match &***term {
+            Kind::Or(field, default) => Some((*term, field, default)),
+            _ => None,
+        })?;
+        let with = |new: &Term| {
+            let swap = &mut |term: &Term| if term == whole { new } else { term }.clone();
+            self.rebuild(swap, &mut Condition::clone)
+        };
+        let has_number = terms.iter().any(|term| term.as_number().is_some());
+        (has_number && with(default).is(false)).then(|| with(field))
     }
 
     /// Given that this holds, whether another must hold or cannot.

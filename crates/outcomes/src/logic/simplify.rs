@@ -119,6 +119,7 @@ fn factor(condition: &Condition) -> Condition {
         shape => matches!(shape, Shape::All(_)),
     };
     let mut parts: Vec<_> = condition.parts(is_all).iter().map(factor).collect();
+    gather(is_all, &mut parts);
     let mut at = 0;
     while at < parts.len() {
         let later = parts.split_off(at + 1);
@@ -128,6 +129,35 @@ fn factor(condition: &Condition) -> Condition {
         at += 1;
     }
     Condition::join(is_all, parts)
+}
+
+/// Makes one search of the parts that ask about one item, such as the last that is of some type.
+fn gather(is_all: bool, parts: &mut Vec<Condition>) {
+    // With what it asks of that item, and whether it holds as a part of an "and".
+    let search = |part: &Condition| match part.as_literal()? {
+        (Atom::Found(found), holds) if !found.rivals.is(false) => {
+            Some((found.clone(), found.narrowed()?, holds == is_all))
+        }
+        _ => None,
+    };
+    for at in 0..parts.len() {
+        let Some((own, _, true)) = search(&parts[at]) else {
+            continue;
+        };
+        let mut wanted = own.wanted.clone();
+        for other in (0..parts.len()).filter(|&other| other != at) {
+            if let Some((found, test, holds)) = search(&parts[other])
+                && (&found.item, found.end, &found.rivals) == (&own.item, own.end, &own.rivals)
+            {
+                wanted = wanted.and(&test.signed(holds));
+                parts[other] = Condition::always(is_all);
+            }
+        }
+        if wanted != own.wanted {
+            parts[at] = Condition::found(&own.item, own.end, wanted, own.rivals).signed(is_all);
+        }
+    }
+    parts.retain(|part| !part.is(is_all));
 }
 
 /// A part together with those of the later ones that are like it, and the others.

@@ -6,7 +6,7 @@ use healthpad_lua::syntax::{BinaryOp, Expr, ExprKind, UnaryOp};
 use super::state::{Leaf, MAX_SIZE, Place, State, Value};
 use super::{Pass, Understood};
 use crate::Refusal;
-use crate::logic::{Atom, Choice, Condition, Constant, Kind, Operator, Term};
+use crate::logic::{Atom, Choice, Condition, Constant, Kind, Operator, Term, is_within};
 
 /// Of two values that an operator combines.
 const MAX_PAIRS: usize = 1_000;
@@ -234,7 +234,11 @@ impl<'t> Pass<'t> {
     }
 
     pub(super) fn is_no_boolean(&mut self, term: &Term) {
-        self.not_booleans.insert(term.path());
+        let field = match &**term {
+            Kind::Or(field, _) => field,
+            _ => term,
+        };
+        self.not_booleans.insert(field.path());
     }
 
     /// Arithmetic, or `..`.
@@ -304,16 +308,33 @@ impl<'t> Pass<'t> {
 
 /// `replicas or 0` as one term, so that a comparison of two such is one test and not four.
 fn with_default(value: &Value) -> Value {
-    let [(when, Leaf::Term(a, _)), (_, Leaf::Term(b, _))] = value.cases() else {
+    let [before @ .., (when, Leaf::Term(a, _)), (_, Leaf::Term(b, _))] = value.cases() else {
         return value.clone();
     };
-    let Some((Atom::Set(tested) | Atom::Truthy(tested), is_set)) = when.as_literal() else {
-        return value.clone();
-    };
+    let is_set = b.as_constant().is_some();
     let (field, default) = if is_set { (a, b) } else { (b, a) };
     let is_plain = default.as_number().is_some_and(f64::is_finite) || default.as_text().is_some();
-    match tested == field && matches!(**field, Kind::Field(..)) && is_plain {
-        true => Value::term(Term::new(Kind::Or(field.clone(), default.clone()))),
-        false => value.clone(),
+    // To ask for the maps above a field as well changes nothing.
+    let when = when.signed(is_set);
+    let tested = when
+        .parts(true)
+        .iter()
+        .map(|part| match part.as_literal()? {
+            (Atom::Set(term) | Atom::Truthy(term), true) if is_within(field, term) => Some(term),
+            _ => None,
+        });
+    let tested: Option<Vec<_>> = tested.collect();
+    if !(is_plain
+        && matches!(**field, Kind::Field(..))
+        && tested.is_some_and(|all| all.contains(&field)))
+    {
+        return value.clone();
     }
+    let last = Leaf::of(Term::new(Kind::Or(field.clone(), default.clone())));
+    Choice::of(
+        before
+            .iter()
+            .cloned()
+            .chain([(Condition::always(true), last)]),
+    )
 }

@@ -189,7 +189,10 @@ impl Speaker<'_> {
     }
 
     fn is_attribute(&self, term: &Term) -> bool {
-        let (start, names) = term.split();
+        let (start, names) = match &**term {
+            Kind::Number(field) | Kind::Lowered(field) | Kind::Or(field, _) => field.split(),
+            _ => term.split(),
+        };
         Some(start) == self.item.as_ref() && !names.is_empty()
     }
 

@@ -1,6 +1,7 @@
 //! Fields, values, and what is computed from them.
 
 use healthpad_check::phrases::{self, code};
+use healthpad_check::vocabulary::OBSERVED_GENERATION;
 use serde_json::Value;
 
 use super::Speaker;
@@ -13,6 +14,8 @@ impl Speaker<'_> {
             Kind::Constant(value) => constant(value),
             Kind::Field(..) if self.is_attribute(term) => code(term.short_path()),
             Kind::Field(..) | Kind::Item(..) | Kind::Picked(..) => code(term.path()),
+            // Every resource from a cluster has a generation.
+            Kind::Or(field, _) if field.path() == "metadata.generation" => self.term(field),
             Kind::Or(field, default) => {
                 format!("{} ({} if not set)", self.term(field), self.term(default))
             }
@@ -40,6 +43,9 @@ impl Speaker<'_> {
                 }
                 let amount = self.at_item(item, false, |speaker| speaker.term(amount));
                 format!("the sum of {amount} over the {items}")
+            }
+            Kind::Number(text) if text.split().1.last() == Some(&OBSERVED_GENERATION) => {
+                self.term(text)
             }
             Kind::Number(text) => format!("{} as a number", self.term(text)),
             Kind::Lowered(text) => format!("{} in lower case", self.term(text)),

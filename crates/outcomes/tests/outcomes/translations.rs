@@ -19,6 +19,7 @@ fn flux_gets_three_short_expressions() {
     assert_eq!(
         text(SCRIPT, Target::Flux),
         "\
+# healthpad: ignore no-status
 healthCheckExprs:
 - apiVersion: example.com/v1
   kind: Widget

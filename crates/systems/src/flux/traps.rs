@@ -10,6 +10,8 @@ use super::{Assessment, Entries, Entry, Owner, Status, Step};
 
 /// Of one owner, beside a verdict. Lint names them all.
 const MOST_KNOWN: usize = 20;
+/// A translation has this line, as it has told of the trap, which no expression can avoid.
+const WAIVER: &str = "# healthpad: ignore no-status";
 const UP_TO_1_8: &str = "Up to kustomize-controller 1.8 and helm-controller 1.5";
 
 /// What takes no object to see. Another owner's errors do not touch this verdict, and so only warn.
@@ -93,7 +95,8 @@ pub fn of_run(
         }
         _ => with_empty_lists(entry, resource, session),
     }
-    if !resource.value["status"].is_null() {
+    let mut lines = session.file.text().lines();
+    if !resource.value["status"].is_null() && !lines.any(|line| line.trim() == WAIVER) {
         without_status(entry, resource, session);
     }
 }
@@ -181,8 +184,10 @@ fn without_status(entry: &Entry, resource: Resource, session: &mut Session) {
         let message = format!(
             "A new object has no `status`, and until it has, `{step}` is an error and the status is Unknown."
         );
-        let hint = "`has()` and `.?` cannot guard a top-level field. Flux keeps polling, so this matters only if the status never comes.";
-        session.warn(expression.diagnostic(message, Some(hint.into())));
+        let hint = format!(
+            "`has()` and `.?` cannot guard a top-level field. Flux keeps polling, so this matters only if the status never comes. A line `{WAIVER}` turns this warning off."
+        );
+        session.warn(expression.diagnostic(message, Some(hint)));
     }
 }
 
