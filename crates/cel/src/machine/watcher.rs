@@ -149,7 +149,7 @@ impl Watcher {
                     }
                     None => self.note(operand, Test::Is(Shape::Map)),
                 }
-                self.among(index, operand);
+                self.among(site, index, operand);
                 return looked_up;
             }
             Kind::Binary {
@@ -199,7 +199,7 @@ impl Watcher {
                     right,
                     Test::Seems(if is_key { Shape::Map } else { Shape::List }),
                 );
-                self.among(left, right);
+                self.among(site, left, right);
             }
             Add if is_text => [left, right]
                 .into_iter()
@@ -241,7 +241,7 @@ impl Watcher {
     }
 
     /// A value is looked up in a list or a map.
-    fn among(&mut self, sought: &Expr, collection: &Expr) {
+    fn among(&mut self, site: Site, sought: &Expr, collection: &Expr) {
         let written = collection
             .kind
             .children()
@@ -260,7 +260,11 @@ impl Watcher {
         };
         choices.retain(|_| origin.is_none());
         for choice in choices.iter().filter_map(scalar) {
-            self.note(sought, Test::Equals(choice));
+            let test = match choice {
+                Json::Null => Test::Presence,
+                choice => Test::Equals(choice),
+            };
+            self.notes.content(site, &self.of(sought).1, test);
         }
         if let (Some(Value::List(list)), Some((path, _)), Some(wanted)) =
             (value, origin, self.of(sought).0.as_ref().and_then(scalar))
