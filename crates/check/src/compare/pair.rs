@@ -122,10 +122,10 @@ impl Pair<'_> {
                 survey.exhaust(ONCE_DIFFERENT, &|_| false);
             }
             // To Lua, a null is the same as no field.
-            let is_cel = |side: &Side| {
+            let is_cel = |side: Side| {
                 (side.system.check.as_ref()).is_some_and(|file| file.language == Language::Cel)
             };
-            let failing = survey.twist(self.sides.iter().any(is_cel));
+            let failing = survey.twist(&self.sides.map(is_cel));
             comparison.failing_nulls.extend(failing);
             let extent = survey.extent();
             comparison.is_cut |= !extent.is_exhausted;

@@ -24,8 +24,10 @@ const MOST_LINED_UP: usize = 50_000;
 type Twist = Vec<(Path, Option<Value>)>;
 
 impl Survey<'_> {
-    /// A null at which a check merely fails is passed over. Gives the fields where that cost a verdict.
-    pub fn twist(&mut self, with_nulls: bool) -> BTreeSet<String> {
+    /// `sees_nulls` is for each check. A null at which one merely fails is passed over, and the
+    /// fields where that cost a verdict are given back.
+    pub fn twist(&mut self, sees_nulls: &[bool]) -> BTreeSet<String> {
+        let with_nulls = sees_nulls.contains(&true);
         self.search.budget.extend(MOST_RUNS, FULL_RUN);
         self.search.fields.takes_either = true;
         let (kept, fields) = (self.kept.clone(), &self.search.fields);
@@ -69,11 +71,14 @@ impl Survey<'_> {
                 break;
             };
             let has = |stance| state.probes.iter().any(|it| it.conclusion.stance == stance);
+            let mut sides = state.probes.iter().zip(sees_nulls);
+            let has_tripped =
+                sides.any(|(it, &sees)| sees && it.conclusion.stance == Stance::Crash);
             if twist[0].1 != Some(Value::Null) || !has(Stance::Crash) {
                 if (self.sought)(&state).is_some() {
                     self.admit(state.into());
                 }
-            } else if has(Stance::Ready) || has(Stance::Failed) {
+            } else if has_tripped && (has(Stance::Ready) || has(Stance::Failed)) {
                 failing.insert(twist[0].0.to_string());
             }
         }

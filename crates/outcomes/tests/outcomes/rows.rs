@@ -221,3 +221,19 @@ fn scripts_built_to_explode_are_given_up_on() {
         assert!(refusal(&script).why.contains("too many ways"), "{script}");
     }
 }
+
+#[test]
+fn the_tests_of_one_condition_are_one_clause() {
+    let script = r#"local generation, ready = (obj.metadata or {}).generation or 0, {}
+        for _, c in ipairs((obj.status or {}).conditions or {}) do
+          local isOld = (tonumber(c.observedGeneration) or generation) < generation
+          if c.type == "Ready" and not isOld then ready = c end
+        end
+        if ready.status == "False" and ready.reason ~= "Pending" then return { status = "Degraded" } end
+        return { status = "Healthy" }"#;
+    assert_eq!(
+        rows(script)[0],
+        "the Ready condition is False and its observedGeneration is not below metadata.generation \
+         and its reason is not Pending: Degraded [6]"
+    );
+}
