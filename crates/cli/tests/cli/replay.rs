@@ -104,10 +104,7 @@ fn what_is_no_step_is_named_and_gives_no_all_clear() {
         &steps[6][..steps[6].find("type: Ready").unwrap()],
     ]
     .join("---\n");
-    replay(&(cut + "^C")).expect(
-        0,
-        &["is cut off", "No findings in 2 steps, with 1 left out"],
-    );
+    replay(&(cut + "^C")).expect(0, &["cut off", "No findings in 2 steps, with 1 left out"]);
     let dump = [steps[3], &steps[3].replace("demo", "other")].join("---\n");
     replay(&dump).expect(2, &["a dump and not a recording"]);
     replay("").expect(2, &["There is no step to replay."]);

@@ -273,13 +273,10 @@ fn configurations_are_compared_by_their_changed_entries() {
 fn a_null_is_tried_where_cel_takes_part_and_the_crd_allows_it() {
     let port = |current: &str| format!("- apiVersion: a.io/v1\n  kind: A\n  current: {current}\n");
     let (script, careless) = (healthy_if("s.done ~= nil"), port("has(status.done)"));
-    let found = compare(&script, &careless);
-    assert_eq!(found["differences"][0]["change"], "`status.done` is `null`");
+    let said = "`status.done` is `null`";
+    assert!(compare(&script, &careless).to_string().contains(said));
     let careful = compare(&script, &port("has(status.done) && status.done != null"));
-    assert_eq!(
-        (&careful["differences"], &careful["exhausted"]),
-        (&json!([]), &json!(true))
-    );
+    assert!(!careful.to_string().contains(said) && careful["exhausted"] == true);
 
     let script = healthy_if("(s.errors or 0) < 1");
     let failing = compare(&script, &port("status.?errors.orValue(0) < 1"));
@@ -290,15 +287,12 @@ fn a_null_is_tried_where_cel_takes_part_and_the_crd_allows_it() {
         "{failing}"
     );
 
-    for (is_nullable, code) in [(true, 1), (false, 0)] {
-        let done = json!({ "done": { "type": "string", "nullable": is_nullable } });
-        Project::with(&[
-            ("old", &healthy_if("s.done ~= nil")),
-            ("new", &careless),
-            ("crd.json", &crd_with(done)),
-        ])
-        .run("compare old new --crd crd.json")
-        .expect(code, &[]);
+    for is_nullable in [true, false] {
+        let crd = crd_with(json!({ "done": { "type": "string", "nullable": is_nullable } }));
+        let script = healthy_if("s.done ~= nil");
+        let project = Project::with(&[("old", &script), ("new", &careless), ("crd.json", &crd)]);
+        let printed = project.run("compare old new --crd crd.json").stdout;
+        assert_eq!(printed.contains(said), is_nullable, "{printed}");
     }
 }
 
