@@ -138,6 +138,13 @@ impl<'t> Pass<'t> {
                     let is_filled = Condition::of(Atom::Filled(term.clone()));
                     Choice::either(&is_filled, &unknown(true), &Value::nil())
                 }
+                // As in `next(status or {})`.
+                Leaf::Table(own)
+                    if state.fields(*own).next().is_none()
+                        && state.get(&Place::Field(*own, Key::Other)) == Value::nil() =>
+                {
+                    Value::nil()
+                }
                 _ => unknown(false),
             }),
             ("string.find" | "string.match", [text, rest @ ..]) => match fixed_part(rest) {
