@@ -58,3 +58,10 @@ test("HTML in a message or in printed output stays text", async (t) => {
   assert.equal(await page.locator("main b, main img[src=x]").count(), 0);
   assert.ok((await textOf(page, "Script")).includes(html));
 });
+
+test("the verdict follows a script that is typed through errors and empty results", async (t) => {
+  const page = await open(t);
+  await editor(page, "Script").press("ControlOrMeta+a");
+  await page.keyboard.type("return obj.nothing.here", { delay: 60 });
+  await expectVerdict(page, "Unknown", /with key 'here'/);
+});
