@@ -105,3 +105,9 @@ pub fn progress(parts: Option<(usize, usize)>, label: &'static str) -> Html {
         .unzip();
     html! { <label class="surveying"><progress {value} {max} />{ label }</label> }
 }
+
+/// Yew tells a component of its new neighbour only after the render. Until then, adding a node before an
+/// empty component panics if the node after it has just gone. This one never goes.
+pub fn fixed_point() -> Html {
+    html! { <span hidden=true /> }
+}

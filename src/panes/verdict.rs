@@ -93,11 +93,11 @@ pub fn VerdictPane() -> Html {
                 if leads_with_origin { { origin.clone() } }
                 { later(|| html! { <Surroundings /> }) }
                 { later(|| html! { <super::cases::ClockNote /> }) }
-                { fixed_point() }
+                { super::text::fixed_point() }
                 { card.advice }
                 <super::trace::Why />
                 <origin::DecidingFields />
-                { fixed_point() }
+                { super::text::fixed_point() }
                 if !leads_with_origin { { origin } }
                 { later(|| html! { <Once /> }) }
                 { later(|| html! { <super::releases::Elsewhere /> }) }
@@ -105,12 +105,6 @@ pub fn VerdictPane() -> Html {
             <p class="spoken" aria-live="polite" aria-atomic="true">{ spoken }</p>
         </section>
     }
-}
-
-/// Yew tells a component of its new neighbour only after the render. Until then, adding a node before an
-/// empty component panics if the node after it has just gone. This one never goes.
-fn fixed_point() -> Html {
-    html! { <span hidden=true /> }
 }
 
 fn of_report(report: &Report, state: &State, store: &Store) -> Card {

@@ -94,6 +94,7 @@ pub fn CaseList() -> Html {
                     </button>
                 }
                 <cover::CoverButton />
+                { super::text::fixed_point() }
                 { undo_button(&state, &store) }
             </div>
         </section>
