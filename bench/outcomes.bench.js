@@ -47,7 +47,8 @@ function translationOf({ name, script, fixtures }, cases) {
   const check = scratch("flux.yaml", text);
   const kinds = new Set(fixtures.map((file) => readYaml(file).kind));
   const own = cases.filter((file) => kinds.has(readYaml(file).kind));
-  const [before, after] = [judge(script, own), answers("flux", ...own, "--check", check)];
+  const all = scratch("all.yaml", own.map((file) => readFileSync(file, "utf8").replace(/^---\n/m, "")).join("\n---\n"));
+  const [before, after] = [judge(script, [all]), answers("flux", all, "--check", check)];
   const unstated = own.filter((file, at) => {
     if (after[at].status === (IN_FLUX[before[at].status] ?? "InProgress")) return false;
     const kind = excuse(readYaml(file), before[at], after[at]);
