@@ -41,12 +41,18 @@ function excuse(resource, lua, flux) {
   return missing && !(missing in resource) ? "missingField" : undefined;
 }
 
+/** What Flux picks an entry by. */
+function groupAndKind(file) {
+  const { apiVersion = "", kind } = readYaml(file);
+  return `${apiVersion.split("/")[0]}/${kind}`;
+}
+
 function translationOf({ name, script, fixtures }, cases) {
   const [{ text, differences, refused, line }] = answers("translate", script, ...fixtures, "--to", "flux", ...FLAGS);
   if (!text) return void show(name, `is not translated: line ${line}, ${refused}`);
   const check = scratch("flux.yaml", text);
-  const kinds = new Set(fixtures.map((file) => readYaml(file).kind));
-  const own = cases.filter((file) => kinds.has(readYaml(file).kind));
+  const kinds = new Set(fixtures.map(groupAndKind));
+  const own = cases.filter((file) => kinds.has(groupAndKind(file)));
   const all = scratch("all.yaml", own.map((file) => readFileSync(file, "utf8").replace(/^---\n/m, "")).join("\n---\n"));
   const [before, after] = [judge(script, [all]), answers("flux", all, "--check", check)];
   const unstated = own.filter((file, at) => {
@@ -60,7 +66,7 @@ function translationOf({ name, script, fixtures }, cases) {
   return { length, tried: own.length, unstated: unstated.length };
 }
 
-function inTheCommand(checks) {
+export function inTheCommand(checks) {
   const all = checks.map(tableOf);
   const tables = all.filter((it) => it.isTable);
   const translations = checks.flatMap((check, at) => translationOf(check, all[at].cases) ?? []);

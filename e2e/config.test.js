@@ -207,7 +207,7 @@ test("Export copies the script under the resource's key", async (t) => {
 for (const [name, resource, script, status, reason] of [
   ["no script", deployment("web", 1), "", "Progressing", /no script to test/],
   ["a near-miss key", oven, values.replace("_Oven", "_ovens"), "No check found", /not this resource's check/],
-  ["a dump", `${deployment("web", 2)}---\n${oven}`, 'return { status = "Degraded" }', "Healthy", /not a dump/],
+  ["a dump", `${deployment("web", 2)}---\n${oven}`, 'return { status = "Degraded" }', "Healthy", /Make cases/],
 ]) {
   test(`with ${name}, the case shows no result of its own and cannot be recorded`, async (t) => {
     const page = await openWith(t, resource, script);

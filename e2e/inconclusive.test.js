@@ -18,7 +18,7 @@ test("a search that was cut, or had no verdict to compare, is no all-clear", asy
   const compare = await openTab(page, "Compare");
   await button(compare, "Pin as before").click();
   await paste(page, "Script", `-- The same.\n${WIDE}`);
-  await expectText(compare, /Inconclusive after \d+ inputs?, given and derived\. The search was cut/);
+  await expectText(compare, /Inconclusive after \d+ inputs?\. The search was cut/);
 
   await paste(page, "Script", "error('a')");
   await button(compare, "Pin again").click();
