@@ -48,6 +48,8 @@ pub struct State {
     pub slow: bool,
     /// The name of the open details tab.
     pub tab: Option<&'static str>,
+    /// Whether the user opened it, and not the page.
+    pub is_tab_chosen: bool,
     pub layout: Layout,
     pub area: Area,
     pub notice: Option<Notice>,
@@ -116,6 +118,8 @@ pub enum Action {
     SetClock(Option<i64>),
     SetFragment(Option<Rc<str>>),
     ShowTab(Option<&'static str>),
+    /// Opens a tab, unless the user has opened another.
+    OfferTab(&'static str),
     ShowArea(Area),
     Arrange(Layout),
     /// An editor has had a whole text pasted into it.
@@ -387,6 +391,12 @@ impl State {
             }
             Action::ShowTab(tab) => {
                 self.tab = tab;
+                self.is_tab_chosen = tab.is_some();
+                self.area = Area::Details;
+            }
+            Action::OfferTab(_) if self.is_tab_chosen => {}
+            Action::OfferTab(tab) => {
+                self.tab = Some(tab);
                 self.area = Area::Details;
             }
             Action::ShowArea(area) => self.area = area,

@@ -26,10 +26,10 @@ pub fn OutcomesTabs() -> Html {
     let workspace = &state.workspace;
     let has_check = !state.text(workspace.check_file()).trim().is_empty();
     // A check that is pasted alone has no verdict to show, but it has this.
-    let opens = has_check && !workspace.has_text(workspace.shown_resource()) && state.tab.is_none();
+    let opens = has_check && !workspace.has_text(workspace.shown_resource());
     use_effect_with(state.arrivals, move |_| {
         if opens {
-            store.dispatch(Action::ShowTab(Some(TAB)));
+            store.dispatch(Action::OfferTab(TAB));
         }
     });
     html! {

@@ -52,14 +52,14 @@ fn use_survey() -> Latest<JudgeAll> {
 #[component]
 pub fn ResourcesTab() -> Html {
     let (state, store, latest) = (use_app_state(), use_store(), use_survey());
-    let has_open_tab = state.tab.is_some();
     let has_briefs = latest
         .answer()
         .is_some_and(|survey| !survey.briefs.is_empty());
     let applies = is_dump(&state) || is_surveyed(&state) && has_briefs;
+    let is_recording = super::recording::is_recording(&state);
     use_effect_with(applies, move |&applies| {
-        if applies && !has_open_tab {
-            store.dispatch(Action::ShowTab(Some(TAB)));
+        if applies && !is_recording {
+            store.dispatch(Action::OfferTab(TAB));
         }
     });
     let count = latest.answer().map(|survey| survey.table.rows.len());

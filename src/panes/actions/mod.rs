@@ -109,7 +109,7 @@ fn Panel(
     });
     let is_empty = menu.discovery.is_empty() && menu.entries.is_empty();
     // Fixed once, or an edit to discovery could move the editor to another script.
-    if chosen.is_none() && !is_empty {
+    if chosen.is_none() && !is_empty && *is_current {
         choose.emit(first.clone());
     }
     if is_empty {

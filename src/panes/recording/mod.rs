@@ -30,7 +30,7 @@ const MARKS: [Status; 4] = [
     Status::Suspended,
 ];
 
-fn is_recording(state: &State) -> bool {
+pub fn is_recording(state: &State) -> bool {
     state.shown().is_some_and(|shown| shown.is_recording)
 }
 
@@ -56,11 +56,9 @@ pub fn use_replay() -> Latest<Replay> {
 #[component]
 pub fn RecordingTab() -> Html {
     let (state, store) = (use_app_state(), use_store());
-    // Until the steps are read, they pass for a dump.
-    let is_free = matches!(state.tab, None | Some("Resources"));
     use_effect_with(is_recording(&state), move |&is_recording| {
-        if is_recording && is_free {
-            store.dispatch(Action::ShowTab(Some(TAB)));
+        if is_recording {
+            store.dispatch(Action::OfferTab(TAB));
         }
     });
     html! { if is_recording(&state) { <Tab name={TAB}><Recording /></Tab> } }
