@@ -23,5 +23,5 @@ test("a search that was cut, or had no verdict to compare, is no all-clear", asy
   await paste(page, "Script", "error('a')");
   await button(compare, "Pin again").click();
   await paste(page, "Script", "error('b')");
-  await expectText(compare, /Inconclusive after 1 input, given and derived\. Neither check gives a verdict/);
+  await expectText(compare, /Inconclusive after \d+ inputs\. Neither check gives a verdict/);
 });

@@ -47,7 +47,7 @@ test("a script alone becomes a Flux check, which gives the same verdicts", async
   const page = await withScript(t, SCRIPT);
   const panel = await openTab(page, "Translate");
   const text = page.getByTestId("translation");
-  await expectText(text, /^healthCheckExprs:.*inProgress: spec\.\?paused.*current:/s);
+  await expectText(text, /^healthCheckExprs:.*current: >-\s+spec\.\?paused.orValue\(false\) != true\s+&& .*'Ready'/ms);
   await expectText(panel, /Flux cannot say Suspended.*observedGeneration.*without spec or status.*script fails, on line 4/s);
   await expectAccessible(page);
   await button(panel, "Eno").click();
@@ -59,7 +59,7 @@ test("a script alone becomes a Flux check, which gives the same verdicts", async
   await expectVerdict(page, "Healthy");
   await button(await openTab(page, "Translate"), "Open as flux.yaml").click();
   await expectVerdict(page, "Current");
-  assert.match(await textOf(page, "Script"), /^healthCheckExprs:/);
+  assert.match(await textOf(page, "Script"), /^healthCheckExprs:/m);
   await expectText((await openTab(page, "Outcomes")).locator("[aria-current]"), /Current/);
 });
 

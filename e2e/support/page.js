@@ -64,7 +64,11 @@ export function expectInView(page, label, text) {
 /** Opens a details tab, and returns its panel. */
 export async function openTab(page, name) {
   const tab = page.getByRole("group", { name: "Details" }).getByRole("button", { name });
-  if ((await tab.getAttribute("aria-expanded")) === "false") await tab.click();
+  // A tab may open by itself just before the click, which then closes it.
+  await eventually(async () => {
+    if ((await tab.getAttribute("aria-expanded")) === "false") await tab.click();
+    assert.equal(await tab.getAttribute("aria-expanded"), "true");
+  });
   return page.getByRole("region", { name, exact: true });
 }
 
