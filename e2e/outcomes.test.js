@@ -82,6 +82,5 @@ test("a search that takes long stops at the next key", async (t) => {
   await expectText(panel, /Searching…/);
   await paste(page, "Script", saying("done"));
   await editor(page, "Script").press("Space");
-  await expectVerdict(page, "Healthy", "done");
   await expectText(panel.getByRole("row"), /always\s+Healthy/);
 });

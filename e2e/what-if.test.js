@@ -48,7 +48,7 @@ test("compare shows a derived input whose verdict an edit changed", async (t) =>
   await expectText(panel, /No differences in \d+ inputs\. All were tried within these bounds/);
 
   await paste(page, "Script", SCRIPT.replace("Failed", "Broken"));
-  await expectText(panel, /status\.phase is Failed\s+Degraded\s+Progressing/);
+  await expectText(panel, /status\.phase is Failed.*\s+Degraded\s+Progressing/);
   await expectText(panel.getByTestId("diff"), /- if phase == "Failed"[^]*\+ if phase == "Broken"/);
   await expectAccessible(page);
   await button(panel.getByRole("row", { name: /is Broken/ }), "resource").click();

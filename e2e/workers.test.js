@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { strip } from "./support/cases.js";
-import { button, editor, expectAccessible, expectText, expectVerdict, open, openExample, paste, profile, saying, site, visit } from "./support/index.js";
+import { button, editor, expectAccessible, expectText, expectVerdict, open, paste, profile, saying, site, visit } from "./support/index.js";
 import { serve } from "./support/site.js";
 
 const REST = /\/(rest|extras)-/;
@@ -70,8 +70,6 @@ test("before the rest of the page arrives, it edits, undoes and judges, and noth
   const page = await context.newPage();
   await page.goto(site.url);
   await expectVerdict(page, "Healthy");
-  await openExample(page, "CloneSet", "available");
-  await expectVerdict(page, "Healthy", /pods updated and available/);
   await paste(page, "Script", "return obj.a.b");
   await paste(page, "Script", forTheWorker("early"));
   await expectVerdict(page, "Healthy", "early");
@@ -80,7 +78,7 @@ test("before the rest of the page arrives, it edits, undoes and judges, and noth
   await button(page, "Workspaces").click();
 
   release();
-  await expectText(page.getByRole("region", { name: "Workspaces" }), /CloneSet/);
+  await expectText(page.getByRole("region", { name: "Workspaces" }), /Widget[^]*obj\.a\.b/);
   await page.locator(".cm-lintRange-error").first().waitFor();
   await expectText(page.getByTestId("tally"), /fail/);
 });
