@@ -1,22 +1,9 @@
 // What `lint --fix` takes on a configuration in which every script needs it.
 import { execFileSync } from "node:child_process";
 import { HEALTHPAD, quantile, scratch, timed } from "./command.js";
+import { readyCheck } from "./resources.js";
 
-const SCRIPT = `local status = obj.status or {}
-local ready = {}
-for _, condition in ipairs(status.conditions or {}) do
-  if condition.type == "Ready" then
-    ready = condition
-  end
-end
-local observed = ready.observedGeneration or status.observedGeneration
-if observed and observed != obj.metadata.generation then
-  return { status = "Progressing", message = "The spec has changed" }
-end
-if ready.status == "True" then
-  return { status = "healthy", message = ready.message }
-end
-return { status = "Progressing", message = "Waiting to become ready" }`;
+const SCRIPT = readyCheck({ unequal: "!=", status: "healthy", waiting: "Waiting to become ready" });
 
 function configuration(entries) {
   const block = SCRIPT.replaceAll(/^/gm, "    ");

@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { pathToFileURL } from "node:url";
 import { HEALTHPAD, quantile, scratch } from "./command.js";
+import { readyCheck } from "./resources.js";
 
 const EDITS = 41;
 
@@ -11,21 +12,7 @@ const EDITS = 41;
  * @param {number} number
  * @param {string} status
  */
-const script = (number, status) => `local status = obj.status or {}
-local ready = {}
-for _, condition in ipairs(status.conditions or {}) do
-  if condition.type == "Ready" then
-    ready = condition
-  end
-end
-local observed = ready.observedGeneration or status.observedGeneration
-if observed and observed ~= obj.metadata.generation then
-  return { status = "Progressing", message = "The spec has changed" }
-end
-if ready.status == "True" then
-  return { status = "${status}", message = ready.message }
-end
-return { status = "Progressing", message = "Waiting for Kind${number}" }`;
+const script = (number, status) => readyCheck({ status, waiting: `Waiting for Kind${number}` });
 
 /**
  * @param {number} checks

@@ -3,7 +3,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { button, openTab, paste } from "../e2e/support/page.js";
 import { answers, bundledChecks, readYaml } from "./bundled.js";
-import { quantile, scratch } from "./command.js";
+import { quantile, scratch, timed } from "./command.js";
 
 const FLAGS = ["--open-libs", "--now", "2026-01-15T12:00:00Z"];
 const IN_FLUX = { Healthy: "Current", Degraded: "Failed" };
@@ -14,10 +14,8 @@ const judge = (script, files) => (files.length ? answers("eval", ...files, "--sc
 /** From the script alone, and with all of its fixtures and generated cases. */
 function tableOf({ name, script, fixtures }) {
   const folder = dirname(scratch(`suites/${name}/.keep`, ""));
-  const start = performance.now();
-  const [alone] = answers("outcomes", script, ...FLAGS);
-  answers("cases", script, "--output", folder, ...FLAGS);
-  const ms = performance.now() - start;
+  const [tableMs, [alone]] = timed(() => answers("outcomes", script, ...FLAGS));
+  const [suiteMs] = timed(() => answers("cases", script, "--output", folder, ...FLAGS));
   const generated = readdirSync(join(folder, "testdata")).map((file) => join(folder, "testdata", file));
   const cases = [...fixtures, ...generated];
   // The command gives up a table as soon as one resource contradicts it.
@@ -28,7 +26,7 @@ function tableOf({ name, script, fixtures }) {
   const agrees = tried.complete && shown.every((row, at) => verdicts[at].status === row.status);
   if (!alone.complete || !agrees) show(name, "has no sound table:", alone.noTable ?? tried.noTable);
   if (shown.length < alone.rows.length) show(name, "has no example for:", alone.rows.filter((row) => !row.example).map((row) => row.when));
-  return { ms, cases, isTable: alone.complete, isShort, agrees, rows: alone.rows.length, examples: shown.length };
+  return { ms: tableMs + suiteMs, cases, isTable: alone.complete, isShort, agrees, rows: alone.rows.length, examples: shown.length };
 }
 
 /** The kind of difference that a resource falls under, worked out here from the resource and the two answers. */
@@ -66,7 +64,7 @@ function translationOf({ name, script, fixtures }, cases) {
   return { length, tried: own.length, unstated: unstated.length };
 }
 
-export function inTheCommand(checks) {
+function inTheCommand(checks) {
   const all = checks.map(tableOf);
   const tables = all.filter((it) => it.isTable);
   const translations = checks.flatMap((check, at) => translationOf(check, all[at].cases) ?? []);

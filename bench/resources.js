@@ -19,3 +19,23 @@ status:
   conditions:
 ${conditions.join("")}`;
 }
+
+/**
+ * A typical check, with the parts that a benchmark varies or gets wrong on purpose.
+ * @param {{ unequal?: string, status: string, waiting: string }} parts
+ */
+export const readyCheck = ({ unequal = "~=", status, waiting }) => `local status = obj.status or {}
+local ready = {}
+for _, condition in ipairs(status.conditions or {}) do
+  if condition.type == "Ready" then
+    ready = condition
+  end
+end
+local observed = ready.observedGeneration or status.observedGeneration
+if observed and observed ${unequal} obj.metadata.generation then
+  return { status = "Progressing", message = "The spec has changed" }
+end
+if ready.status == "True" then
+  return { status = "${status}", message = ready.message }
+end
+return { status = "Progressing", message = "${waiting}" }`;
