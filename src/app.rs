@@ -18,7 +18,7 @@ use crate::panes::title_bar::TitleBar;
 use crate::pasting::Pasting;
 use crate::state::{Action, Notice, State};
 use crate::storage::{Opened, Saver, read_layout, use_autosave};
-use crate::store::{AppState, Store};
+use crate::store::{Store, provide};
 
 #[component]
 pub fn App() -> Html {
@@ -30,9 +30,8 @@ pub fn App() -> Html {
     use_address_bar(&state, &store);
     use_catalogs(&state, &store);
 
-    html! {
-        <ContextProvider<Store> context={store}>
-        <ContextProvider<AppState> context={AppState::new(state)}>
+    let page = html! {
+        <>
             <TitleBar />
             <main>
                 <Notices />
@@ -42,9 +41,9 @@ pub fn App() -> Html {
             </main>
             <Footer />
             <Pasting />
-        </ContextProvider<AppState>>
-        </ContextProvider<Store>>
-    }
+        </>
+    };
+    provide(state, store, page)
 }
 
 /// Opens on the link in the address bar, else on earlier work, else on an example.

@@ -11,11 +11,11 @@ use jobs::verdict::{FullVerdict, QuickVerdict};
 use yew::prelude::*;
 
 use crate::panes::trace;
-use crate::scheduler::{self, Progress};
-use crate::state::{Action, Answer, State};
+use crate::scheduler::{self, AfterPaint, Progress};
+use crate::state::{Action, Answer, Lag, State};
 use crate::store::Store;
 
-/// How long the panes wait for the answer to a key before they render without it.
+/// How long the panes wait for the answer to a key, or for its frame.
 const LATE_MS: u32 = 50;
 
 thread_local! {
@@ -39,10 +39,11 @@ pub fn use_verdict(state: &State, store: &Store) {
     // Not in an effect, which would wait for the panes to render. This way the worker runs meanwhile.
     ask(state, store, |_| None);
     let store = store.clone();
-    use_effect_with(state.current_report().is_none(), |is_awaited| {
-        let late = move || store.dispatch(Action::AnswerIsLate);
-        let timer = is_awaited.then(|| Timeout::new(LATE_MS, late));
-        move || drop(timer)
+    use_effect_with(state.lag, |&lag| {
+        let catch_up = move || store.dispatch(Action::CatchUp);
+        let timer = (lag != Lag::Nothing).then(|| Timeout::new(LATE_MS, catch_up.clone()));
+        let paint = (lag == Lag::AllButVerdict).then(|| AfterPaint::new(catch_up));
+        move || drop((timer, paint))
     });
 }
 

@@ -28,8 +28,9 @@ pub struct State {
     pub fragment: Option<Rc<str>>,
     /// Counts changes to the workspace.
     pub revision: u32,
-    /// Counts the changes that the panes render for. A key is rendered with its answer, in one go.
+    /// Counts the changes that the panes render for.
     pub rendered: u32,
+    pub lag: Lag,
     /// Counts workspaces opened, so that undo never crosses from one into another.
     pub opened: u32,
     /// Counts changes of text made outside the editors, which must then catch up.
@@ -62,6 +63,16 @@ pub struct State {
     pub case: Option<CaseId>,
     /// The latest draft in this workspace.
     pub draft: Option<Rc<Drafted>>,
+}
+
+/// What has yet to render for a typed key. Its frame has only the letter and the verdict.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Lag {
+    #[default]
+    Nothing,
+    /// The answer is awaited.
+    Everything,
+    AllButVerdict,
 }
 
 pub struct Successor {
@@ -127,8 +138,8 @@ pub enum Action {
     ShowGuesses(Rc<Drafted>),
     /// Use the functions of `catalogs`.
     Catalogs(Box<dyn FnOnce(&mut Catalogs)>),
-    /// The answer to a key is late, so the panes render without it.
-    AnswerIsLate,
+    /// Ends the [`Lag`], as any other action does.
+    CatchUp,
     RunIsSlow,
     RestLoaded(Result<(), String>),
     Answered(Answer),
@@ -270,8 +281,13 @@ impl State {
     pub fn apply(&mut self, action: Action) {
         let was_answered = self.current_report().is_some();
         self.arrivals += u32::from(action.is_arrival());
-        let is_key = self.act(action) == Effect::Typed && was_answered;
-        self.rendered += u32::from(!is_key);
+        let is_awaited = self.lag == Lag::Everything && matches!(action, Action::Answered(_));
+        self.lag = match self.act(action) {
+            Effect::Typed if was_answered => Lag::Everything,
+            _ if is_awaited => Lag::AllButVerdict,
+            _ => Lag::Nothing,
+        };
+        self.rendered += u32::from(self.lag == Lag::Nothing);
         // Another system's answer says nothing of the check on show.
         let system = &self.workspace.settings.system;
         self.answer
@@ -403,7 +419,7 @@ impl State {
             Action::Arrange(layout) => self.layout = layout,
             Action::ShowGuesses(draft) => self.draft = Some(draft),
             Action::Catalogs(change) => change(&mut self.catalogs),
-            Action::Arrived | Action::AnswerIsLate => {}
+            Action::Arrived | Action::CatchUp => {}
             Action::RunIsSlow => self.slow = true,
             Action::RestLoaded(result) => self.rest = Some(result),
             Action::Answered(answer) => {

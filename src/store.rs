@@ -14,18 +14,33 @@ pub fn use_app_state() -> AppState {
     use_context().expect("App provides the state")
 }
 
+/// The same, for a part of the verdict. That renders in the frame of a key, before the panes do.
+#[hook]
+pub fn use_verdict_state() -> AppState {
+    use_context::<Answers>();
+    use_app_state()
+}
+
+#[derive(Clone, PartialEq)]
+struct Answers(u32);
+
+/// Lets the panes in `page` reach the state.
+pub fn provide(handle: StateHandle, store: Store, page: Html) -> Html {
+    let (answers, rendered) = (Answers(handle.answers), handle.rendered);
+    html! {
+        <ContextProvider<Store> context={store}>
+            <ContextProvider<AppState> context={AppState { handle, rendered }}>
+                <ContextProvider<Answers> context={answers}>{ page }</ContextProvider<Answers>>
+            </ContextProvider<AppState>>
+        </ContextProvider<Store>>
+    }
+}
+
 /// Always reads the newest state, even in a handler from an earlier render.
 #[derive(Clone)]
 pub struct AppState {
     handle: StateHandle,
     rendered: u32,
-}
-
-impl AppState {
-    pub fn new(handle: StateHandle) -> AppState {
-        let rendered = handle.rendered;
-        AppState { handle, rendered }
-    }
 }
 
 impl Deref for AppState {

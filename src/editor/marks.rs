@@ -8,6 +8,7 @@ use super::changes::{Change, changes};
 use super::positions::Positions;
 use super::registry;
 use crate::panes::text::shortened;
+use crate::state::Lag;
 use crate::store::use_app_state;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -95,6 +96,8 @@ pub fn use_marks(file: &str, layer: &'static str, marks: Option<Vec<Mark>>) {
         let file = file.clone();
         move || registry::set_layer(&file, layer, None)
     });
+    // Drawing them would hold up the frame of a key.
+    let marks = marks.filter(|_| state.lag == Lag::Nothing);
     let bytes = state.workspace.files.get(file).cloned();
     use_effect_with((document, bytes, marks), move |((file, _), _, marks)| {
         if let Some(marks) = marks {

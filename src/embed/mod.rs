@@ -18,7 +18,7 @@ use crate::panes::notices::Notices;
 use crate::pasting::Pasting;
 use crate::state::{Action, Notice, State};
 use crate::storage::Saver;
-use crate::store::{AppState, Store, use_app_state, use_store};
+use crate::store::{Store, provide, use_app_state, use_store};
 use crate::{address, examples};
 
 /// The query that asks for this form of the page.
@@ -50,18 +50,17 @@ pub fn Embed() -> Html {
         move || drop(listener)
     });
 
-    html! {
-        <ContextProvider<Store> context={store}>
-        <ContextProvider<AppState> context={AppState::new(state)}>
+    let page = html! {
+        <>
             <main class="embed">
                 <Notices />
                 <Frame />
                 <FullPageLink />
             </main>
             <Pasting />
-        </ContextProvider<AppState>>
-        </ContextProvider<Store>>
-    }
+        </>
+    };
+    provide(state, store, page)
 }
 
 /// A broken link opens on nothing, since an example's verdict would pass for the author's.

@@ -18,7 +18,7 @@ use crate::icon;
 use crate::later::later;
 use crate::scheduler::use_job;
 use crate::state::{Action, State};
-use crate::store::{Store, use_app_state, use_store};
+use crate::store::{Store, use_app_state, use_store, use_verdict_state};
 
 /// How many characters of the message are announced.
 const MOST_SPOKEN: usize = 300;
@@ -39,7 +39,7 @@ struct Card {
 
 #[component]
 pub fn VerdictPane() -> Html {
-    let state = use_app_state();
+    let state = use_verdict_state();
     let store = use_store();
     use_error_marks(&state, state.workspace.check_file());
     use_error_marks(&state, state.workspace.shown_resource());

@@ -3,6 +3,7 @@
 mod failures;
 mod glance;
 mod hook;
+mod paint;
 mod queue;
 mod worker;
 
@@ -16,6 +17,7 @@ use yew::Callback;
 pub use failures::{retry, use_failure};
 pub use glance::glance;
 pub use hook::{Latest, use_job};
+pub use paint::AfterPaint;
 use queue::{Kind, Task};
 
 /// What becomes of a job. One that a newer request replaces hears no more.

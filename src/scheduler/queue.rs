@@ -4,12 +4,11 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use gloo::render::{AnimationFrame, request_animation_frame};
 use gloo::timers::callback::Timeout;
 use yew::Callback;
 
-use super::Progress;
 use super::worker::{Reply, Worker};
+use super::{AfterPaint, Progress};
 
 /// A run this old is shown as still going, and a newer request cancels it instead of waiting.
 const SLOW_MS: u32 = 120;
@@ -49,7 +48,7 @@ struct Queue {
     /// The jobs whose last run was slow. They let the others go first.
     slow_jobs: Vec<&'static str>,
     /// Background tasks wait while this is set.
-    hold: Option<Hold>,
+    hold: Option<AfterPaint>,
     /// Those of the slow jobs also wait while this is set.
     typing: Option<Timeout>,
 }
@@ -65,12 +64,6 @@ struct Run {
     task: Task,
     slow: bool,
     _timers: [Timeout; 2],
-}
-
-/// Lasts until the next frame is painted. A timer set in a frame's callback fires after that.
-struct Hold {
-    _frame: AnimationFrame,
-    _timer: Option<Timeout>,
 }
 
 /// A listener to tell once the queue is free again, since it may well submit a task.
@@ -134,18 +127,8 @@ impl Queue {
     }
 
     fn hold_until_painted(&mut self) {
-        let after_frame = |_| {
-            let timer = Timeout::new(0, || update(|queue| queue.hold.take().and(None)));
-            QUEUE.with_borrow_mut(|queue| {
-                if let Some(hold) = &mut queue.hold {
-                    hold._timer = Some(timer);
-                }
-            });
-        };
-        self.hold = Some(Hold {
-            _frame: request_animation_frame(after_frame),
-            _timer: None,
-        });
+        let release = || update(|queue| queue.hold.take().and(None));
+        self.hold = Some(AfterPaint::new(release));
     }
 
     /// Ends the workers whose slow run is outdated, or keeps a more urgent task waiting.

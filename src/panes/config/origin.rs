@@ -9,7 +9,7 @@ use super::{lookup, place, place_of};
 use crate::editor::{Look, Mark, reveal, use_marks};
 use crate::panes::text::{breakable, shortened};
 use crate::state::{Action, State};
-use crate::store::{Store, use_app_state};
+use crate::store::{Store, use_verdict_state};
 
 const FIELDS_SHOWN: usize = 4;
 
@@ -62,7 +62,7 @@ fn deciding(report: Option<&Report>) -> &[Read] {
 /// The fields that decided, in the resource. Those of fixed rules also stand under the verdict.
 #[component]
 pub fn DecidingFields() -> Html {
-    let state = use_app_state();
+    let state = use_verdict_state();
     let file = state.workspace.shown_resource();
     let marks = state.current_report().map(|report| {
         let fields = report.explanation.iter().flat_map(deciding_fields);

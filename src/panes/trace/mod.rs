@@ -13,7 +13,7 @@ use super::text::prose;
 use super::warnings::Warning;
 use crate::editor::{Look, Mark, reveal, use_marks};
 use crate::state::{Action, State};
-use crate::store::{use_app_state, use_store};
+use crate::store::{use_app_state, use_store, use_verdict_state};
 
 pub const TAB: &str = "Trace";
 
@@ -30,7 +30,7 @@ fn marks(state: &State, of: impl FnOnce(&Explanation) -> Vec<Mark>) -> Option<Ve
 /// The sentence under the verdict.
 #[component]
 pub fn Why() -> Html {
-    let state = use_app_state();
+    let state = use_verdict_state();
     let store = use_store();
     use_marks(state.explained_file(), "why", marks(&state, quiet_marks));
     let (Some(report), Some(why)) = (state.report(), explanation(state.report())) else {
