@@ -1,6 +1,6 @@
 //! The rows of a script: as few and as short as they can be while the first that holds decides.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::RangeInclusive;
 
 use healthpad_check::Script;
@@ -8,7 +8,7 @@ use healthpad_lua::syntax;
 use healthpad_manifest::line_spans;
 use serde_json::Value;
 
-use crate::logic::{Atom, Choice, Condition, Evaluation, Solver};
+use crate::logic::{Atom, Choice, Condition, Evaluation, Solver, Term};
 use crate::pass::{self, Ending};
 use crate::{Refusal, words};
 
@@ -23,7 +23,7 @@ pub struct Table {
     /// As the script has them, which can make for shorter CEL than the rows do.
     pub(crate) endings: Choice<Ending>,
     ill_typed: Condition,
-    pub(crate) lists: HashSet<String>,
+    lists: HashSet<String>,
 }
 
 #[derive(Clone)]
@@ -113,6 +113,28 @@ impl Table {
     /// Whether it has `false` in a field that the rows take to be of another type.
     pub(crate) fn is_ill_typed(&self, resource: &Value) -> bool {
         Evaluation::on(resource).holds(&self.ill_typed)
+    }
+
+    /// Whether it is sure to be no map.
+    pub(crate) fn is_list(&self, term: &Term) -> bool {
+        self.lists.contains(&term.path()) || term.split().1.last() == Some(&"conditions")
+    }
+
+    /// The paths of what may be a map, and whose first or last match decides.
+    pub(crate) fn ordered_maps(&self) -> BTreeSet<String> {
+        let mut paths = BTreeSet::new();
+        for row in &self.rows {
+            row.condition.find::<()>(&mut |atom| {
+                if let Atom::Found(found) = atom
+                    && !found.rivals.is(false)
+                    && !self.is_list(found.item.list())
+                {
+                    paths.insert(found.item.list().path());
+                }
+                None
+            });
+        }
+        paths
     }
 
     pub(crate) fn as_choice(&self) -> Choice<Ending> {

@@ -38,6 +38,8 @@ struct Trial<'a> {
     now: i64,
     /// The top fields that Flux fails without.
     needed: Vec<String>,
+    /// The maps whose order can decide.
+    ordered: BTreeSet<String>,
     /// The lines on which the script fails.
     crashes: Vec<u32>,
     is_healthy_without_field: Cell<bool>,
@@ -80,6 +82,7 @@ impl Translation {
             subject: first,
             now,
             needed: table.top_fields().into_iter().filter(is_needed).collect(),
+            ordered: table.ordered_maps(),
             crashes,
             is_healthy_without_field: Cell::default(),
         };
@@ -170,6 +173,12 @@ fn has_failed(table: &Table, resource: &Value, said: &Conclusion) -> bool {
     said.stance == Stance::Crash || said.stance == Stance::Invalid && !has_row()
 }
 
+/// Equal maps may have their keys in another order.
+fn has_same_order(one: &Value, other: &Value) -> bool {
+    let [one, other] = [one, other].map(Value::to_string);
+    one == other
+}
+
 /// One for each kind.
 fn subjects(inputs: &[Input]) -> Vec<Subject> {
     let mut kinds = BTreeSet::new();
@@ -210,7 +219,8 @@ impl Trial<'_> {
         }
         // A stated difference must not hide a mistake, so the nearest resource without it is tried.
         let fair = self.without_excuses(resource);
-        if fair != *resource {
+        let is_reordered = !self.ordered.is_empty() && !has_same_order(&fair, resource);
+        if fair != *resource || is_reordered {
             let is_cut_short = self.needed.iter().any(|name| resource[name].is_null());
             let is_lost = is_cut_short
                 && script.stance == Stance::Ready
@@ -232,7 +242,8 @@ impl Trial<'_> {
             || translation.meaning() == self.target.meaning(script.meaning())
     }
 
-    /// With the `metadata` that every resource has, the fields that Flux needs, or under the name of OCM's manifest.
+    /// With the `metadata` that every resource has, the fields that Flux needs, under the name of OCM's manifest,
+    /// and with its keys in the order in which our CEL goes through them.
     fn without_excuses(&self, resource: &Value) -> Value {
         let (mut fair, model) = (resource.clone(), &self.subject.resource);
         let needed = self.needed.iter().map(String::as_str).chain(["metadata"]);
@@ -249,6 +260,9 @@ impl Trial<'_> {
             {
                 fair["metadata"][key] = model["metadata"][key].clone();
             }
+        }
+        if !self.ordered.is_empty() {
+            fair.sort_all_objects();
         }
         fair
     }
@@ -303,6 +317,13 @@ impl Trial<'_> {
             );
             ("null", sentence)
         }));
+        if !self.ordered.is_empty() {
+            let maps = one_of(&Vec::from_iter(self.ordered.iter().map(code)));
+            let sentence = format!(
+                "If {maps} is a map, the order of its entries can decide. Argo CD and {name} each go through them at random."
+            );
+            all.push(("order", sentence));
+        }
         if !self.crashes.is_empty() {
             let lines = named(&self.crashes);
             let sentence = format!(

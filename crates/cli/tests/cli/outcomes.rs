@@ -377,3 +377,24 @@ fn a_draft_has_a_short_table_and_a_translation() {
         .run("flux widget.yaml --check check.yaml --expect Healthy")
         .expect(0, &[]);
 }
+
+#[test]
+fn a_translation_says_where_the_order_of_a_map_decides() {
+    let script = "for _, zone in pairs(obj.status.zones or {}) do
+      if zone.state == 'Up' then return { status = 'Healthy' } end
+      if zone.state == 'Down' then return { status = 'Degraded' } end
+    end
+    return { status = 'Progressing' }";
+    let zones =
+        format!("{WIDGET}status: {{zones: {{west: {{state: Up}}, east: {{state: Down}}}}}}");
+    let said = "If `status.zones` is a map, the order of its entries can decide";
+    for resource in [WIDGET, &zones] {
+        let project = Project::with(&[("health.lua", script), ("widget.yaml", resource)]);
+        project
+            .run("translate health.lua widget.yaml --to flux")
+            .expect(0, &[said]);
+    }
+    let of_list = project(&script.replace("pairs", "ipairs"));
+    let translation = answer(&of_list, "translate health.lua widget.yaml --to flux", 0);
+    assert!(!translation["differences"].to_string().contains("order"));
+}

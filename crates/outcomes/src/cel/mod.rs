@@ -186,7 +186,7 @@ impl Translator<'_> {
         }
         let mut writer = Writer {
             dialect: self.dialect,
-            lists: &self.table.lists,
+            table: self.table,
             solver: &mut self.solver,
             known: Vec::new(),
             items: Vec::new(),

@@ -167,7 +167,7 @@ impl Writer<'_> {
     }
 
     pub fn is_list(&self, list: &Term) -> bool {
-        self.lists.contains(&list.path()) || list.split().1.last() == Some(&"conditions")
+        self.table.is_list(list)
     }
 
     /// Of a term whose guards hold.

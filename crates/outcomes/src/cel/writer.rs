@@ -1,9 +1,8 @@
 //! Conditions in CEL.
 
-use std::collections::HashSet;
-
 use super::layout::Code;
 use super::terms::{constant, is_double, quoted};
+use crate::Table;
 use crate::logic::{Atom, Condition, Constant, End, Found, Kind, Shape, Solver, Term};
 
 #[derive(Clone, Copy)]
@@ -24,7 +23,7 @@ impl Dialect {
 
 pub struct Writer<'a> {
     pub dialect: Dialect,
-    pub lists: &'a HashSet<String>,
+    pub table: &'a Table,
     pub solver: &'a mut Solver,
     /// The terms that have a value where the code in hand runs.
     pub known: Vec<Term>,
