@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use healthpad_manifest::{Diagnostic, Location, Severity};
 
-use super::edit::{self, Change, Respelling};
-use super::{Config, Embedded, Entry, Role, Script};
+use super::{Config, Role, Script, with_scripts};
 use crate::lint::{self, Fixed, Options, Shapes, only_offer, renumbered};
 
 pub struct Linted {
@@ -32,12 +31,7 @@ pub fn lint(
     if let Some(fault) = config.faults.first().filter(|_| is_empty) {
         return Err(fault.clone());
     }
-    let options = |entry: &Entry| Options {
-        open_libs: entry.open_libs(),
-        is_action: false,
-        shapes,
-    };
-    let mended = fix.then(|| mend(name, &config, options)).flatten();
+    let mended = fix.then(|| mend(name, text, &config, shapes)).flatten();
     let (text, config, fixed) = mended.unwrap_or((text.into(), config, 0));
 
     let scripts = config.scripts();
@@ -61,52 +55,29 @@ pub fn lint(
 }
 
 /// The file with the safe fixes, how it then reads, and how many they are.
-fn mend<'a>(
+fn mend(
     name: &str,
+    text: &str,
     config: &Config,
-    options: impl Fn(&Entry) -> Options<'a>,
+    shapes: Option<&dyn Shapes>,
 ) -> Option<(String, Config, usize)> {
-    let fix = |entry: &Entry| lint::fix(entry.script()?.text(), options(entry)).ok();
-    let fixes = config.entries.iter().map(fix);
-    let mut fixes: Vec<_> = fixes.map(|it| it.filter(|it| it.count > 0)).collect();
-    // The second try leaves out the scripts that did not read back as intended.
-    for _ in 0..2 {
-        let change = |(entry, fixed): (&Entry, &Option<Fixed>)| {
-            let (old, new) = (entry.script()?, &fixed.as_ref()?.text);
-            Some((old.address(), Change::new(old, 0..old.text().len(), new)))
-        };
-        let changes = config.entries.iter().zip(&fixes).filter_map(change);
-        let changes = HashMap::<_, _>::from_iter(changes).into_values();
-        let text = edit::apply(changes.collect(), Respelling::Kept)?;
-        let after = Config::read(name, &text);
-        if outline(&after) != outline(config) {
-            return None;
-        }
-        let (mut is_intended, mut counts) = (true, HashMap::new());
-        for ((old, new), fixed) in config.entries.iter().zip(&after.entries).zip(&mut fixes) {
-            let intended = fixed.as_ref().map(|fixed| &*fixed.text);
-            if new.script().map(Embedded::text) != intended.or(old.script().map(Embedded::text)) {
-                (is_intended, *fixed) = (false, None);
-            }
-            // Entries that share a script through an alias share its fixes.
-            let place = old.script().map(Embedded::address);
-            counts.insert(place, fixed.as_ref().map_or(0, |fixed| fixed.count));
-        }
-        if is_intended {
-            return Some((text, after, counts.into_values().sum()));
-        }
+    let mut fixes = HashMap::<_, (usize, Option<Fixed>)>::new();
+    for (at, script) in config.scripts().iter().enumerate() {
+        let fix = || lint::fix(script.text.text(), script.options(shapes)).ok();
+        let fixed = (script.role == Role::Health).then(fix).flatten();
+        // Entries that share a script through an alias must agree on its fixes.
+        let (_, agreed) = (fixes.entry(script.text.address())).or_insert((at, fixed.clone()));
+        agreed.take_if(|it| it.count == 0 || fixed.is_none_or(|own| own.text != it.text));
     }
-    None
-}
-
-/// All that a fix to a health script must leave as it is.
-fn outline(config: &Config) -> (usize, Vec<(String, bool, Option<String>)>) {
-    let entry = |entry: &Entry| {
-        let actions = entry.actions.as_ref().map(|it| it.value.text().to_owned());
-        (entry.key.clone(), entry.open_libs(), actions)
-    };
-    let entries: Vec<_> = config.entries.iter().map(entry).collect();
-    (config.faults.len(), entries)
+    let fixes = fixes.into_values().filter_map(|(at, it)| Some((at, it?)));
+    let (changes, counts): (Vec<_>, HashMap<_, _>) = fixes
+        .map(|(at, it)| ((at, it.text), (at, it.count)))
+        .unzip();
+    let (text, refused) = with_scripts(name, text, &changes);
+    let left: usize = refused.iter().filter_map(|at| counts.get(at)).sum();
+    let count = counts.values().sum::<usize>() - left;
+    let config = (count > 0).then(|| Config::read(name, &text))?;
+    Some((text, config, count))
 }
 
 impl Config {
