@@ -19,8 +19,8 @@ use healthpad_ide::{
 use serde_json::{Value, json};
 
 use crate::args::Common;
-use crate::disk::{read_configuration, read_input};
-use crate::inputs::{MOST_DIAGNOSTICS, read_each, warn};
+use crate::disk::read_input;
+use crate::inputs::{Lookup, MOST_DIAGNOSTICS, read_each, warn};
 use crate::release;
 use crate::render::{self, block};
 use crate::replay::remarks::{Remarks, opinion_for_people, opinion_for_programs};
@@ -40,15 +40,8 @@ pub struct Args {
     /// The health.lua to run, or a configuration [default: the check that Argo CD's lookup finds]
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
-    /// An argocd-cm, or Helm values or any other file that holds its keys
-    #[arg(long, value_name = "FILE")]
-    config: Vec<PathBuf>,
-    /// The configuration's check to run, or for --script to replace [default: by the resources]
-    #[arg(long, value_name = "GROUP/KIND")]
-    key: Option<String>,
-    /// Argo CD's bundled checks: a checkout, a folder of checks, or a catalogue file
-    #[arg(long, value_name = "PATH")]
-    catalog: Option<PathBuf>,
+    #[command(flatten)]
+    lookup: Lookup,
     /// Open Lua's string, math and os libraries, as useOpenLibs does
     #[arg(long, requires = "script")]
     open_libs: bool,
@@ -75,13 +68,10 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     let ide = Ide::whole();
     let setup = ide.setup(Given {
         system: Some(systems::default()),
-        configuration: read_configuration(&args.config)?,
-        bundled: args.release.bundled(args.catalog.as_deref())?,
-        release: args.release.chosen(),
         check: args.script.as_deref().map(read_input).transpose()?,
-        key: args.key.clone(),
         open_libs: args.open_libs,
         now: args.common.now(),
+        ..args.lookup.given(&args.release)?
     })?;
     let setup = release::with_others(args.release.with_cached(setup)?);
     let help = args.release.help(&setup);
@@ -208,7 +198,7 @@ fn script_file(report: &mut Report, setup: &Setup, args: &Args) -> Option<TextFi
         _ => &report.explanation.as_ref()?.file,
     };
     let file = setup.text_of(Some(name).filter(|name| !name.is_empty())?)?;
-    let catalog = args.release.origin(args.catalog.as_deref());
+    let catalog = args.release.origin(args.lookup.catalog.as_deref());
     Some(match (&catalog, provenance.route.winner()?.origin) {
         (Some(catalog), Origin::Bundled) => {
             TextFile::new(catalog::name_of(catalog, file.name().as_ref()), file.text())

@@ -12,8 +12,8 @@ use healthpad_ide::replay::{Piece, Replay};
 use healthpad_ide::{Diagnostic, Given, Ide, MAX_TEXT_BYTES, Setup, SystemInfo, TextFile};
 
 use crate::args::Common;
-use crate::disk::{read_configuration, read_input};
-use crate::inputs::{require_check, warn};
+use crate::disk::read_input;
+use crate::inputs::{Lookup, require_check, warn};
 use crate::terminal::Terminal;
 use crate::{Exit, release, search};
 use show::Output;
@@ -34,15 +34,8 @@ pub struct Args {
     /// The health.lua, the configuration or another system's check [default: Argo CD's lookup]
     #[arg(long, visible_alias = "check", value_name = "FILE")]
     script: Option<PathBuf>,
-    /// An argocd-cm, or Helm values or any other file that holds its keys
-    #[arg(long, value_name = "FILE")]
-    config: Vec<PathBuf>,
-    /// The configuration's check to run, or for --script to replace [default: by the resources]
-    #[arg(long, value_name = "GROUP/KIND")]
-    key: Option<String>,
-    /// Argo CD's bundled checks: a checkout, a folder of checks, or a catalogue file
-    #[arg(long, value_name = "PATH")]
-    catalog: Option<PathBuf>,
+    #[command(flatten)]
+    lookup: Lookup,
     /// Whose check it is [default: from the check's name or content]
     #[arg(long, value_name = "ID", value_parser = search::system())]
     system: Option<&'static SystemInfo>,
@@ -62,12 +55,9 @@ pub fn run(args: &Args, terminal: &mut Terminal) -> Result<Exit, Diagnostic> {
     let setup = Ide::whole().setup(Given {
         system: args.system,
         check: args.script.as_deref().map(read_input).transpose()?,
-        configuration: read_configuration(&args.config)?,
-        bundled: args.release.bundled(args.catalog.as_deref())?,
-        key: args.key.clone(),
         open_libs: args.open_libs,
-        release: args.release.chosen(),
         now: args.common.now(),
+        ..args.lookup.given(&args.release)?
     })?;
     let setup = args.release.with_cached(setup)?;
     if !setup.system.features.lookup {
