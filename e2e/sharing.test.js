@@ -174,3 +174,13 @@ test("on the real time the verdict turns when the timeline says", async (t) => {
   await page.clock.setFixedTime((deadline + 120) * 1000);
   await eventually(async () => assert.equal(await page.getByLabel("Clock (UTC)").inputValue(), "2030-01-01T12:12"));
 });
+
+test("many copies of applied manifests do not hide a password", async (t) => {
+  const page = await open(t);
+  const applied = "kind: A\nmetadata:\n  annotations:\n    kubectl.kubernetes.io/last-applied-configuration: '{\"kind\": \"A\"}'\n---\n";
+  await paste(page, "Resource", applied.repeat(120) + RESOURCE);
+  await button(page, "Share").click();
+  await expectText(menu(page).getByRole("listitem").first(), /A password or key.*line 603/);
+  await expectText(menu(page), /Only 100 places are listed/);
+  await button(page, "Download file anyway").waitFor();
+});

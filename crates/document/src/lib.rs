@@ -27,5 +27,5 @@ pub use example::{Example, Examples};
 pub use folder::{Folder, FolderError};
 pub use foreign_check::ForeignCheck;
 pub use link::{LinkError, MAX_FILES, MAX_UNPACKED_BYTES, is_plain_path};
-pub use secrets::{REDACTED, Secret};
+pub use secrets::{MAX_SECRETS, REDACTED, Secret};
 pub use workspace::{Pane, Settings, Workspace};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use healthpad_check::{Options, Origin, Report, subjects};
-use healthpad_document::Workspace;
+use healthpad_document::{MAX_SECRETS, Workspace};
 use healthpad_manifest::Identity;
 use healthpad_manifest::prose::listed;
 use serde::{Deserialize, Serialize};
@@ -18,7 +18,7 @@ pub struct Shared {
     pub workspace: Workspace,
     /// What looks secret in it, and where.
     pub secrets: Vec<String>,
-    /// Sentences on where its reader may not see what its sender saw.
+    /// Sentences on what is not listed, and where its reader may not see what its sender saw.
     pub caveats: Vec<String>,
 }
 
@@ -43,9 +43,11 @@ impl Ide {
             )
         });
         let secrets = workspace.secrets_knowing(&known);
+        let unlisted = (secrets.len() == MAX_SECRETS)
+            .then(|| format!("Only {MAX_SECRETS} places are listed, and there may be more."));
         Ok(Shared {
             secrets: secrets.iter().map(ToString::to_string).collect(),
-            caveats: Vec::from_iter(untried),
+            caveats: unlisted.into_iter().chain(untried).collect(),
             workspace: self.with_bundled(question, workspace),
         })
     }

@@ -26,7 +26,6 @@ use crate::{embed, icon, link_file};
 const ID: &str = "share";
 /// Discord takes no longer message, and other chat tools cut links not much later.
 const CHAT_CHARACTERS: usize = 2000;
-const SECRETS_LISTED: usize = 4;
 
 /// A click on Share, which copies the link if nothing turns out to look secret.
 #[derive(Clone, Default)]
@@ -172,10 +171,8 @@ fn summary(outgoing: &Outgoing, copied: Option<Copied>) -> Html {
         <>
             <h2>{ icon::draw(icon) }{ headline }</h2>
             if !secrets.is_empty() {
-                <ul>
-                    for secret in secrets.iter().take(SECRETS_LISTED) { <li>{ prose(secret) }</li> }
-                    if secrets.len() > SECRETS_LISTED { <li>{ "And more" }</li> }
-                </ul>
+                if secrets.len() > 1 { <p>{ format!("In {} places:", secrets.len()) }</p> }
+                <ul tabindex="0" aria-label="What looks secret">for secret in secrets { <li>{ prose(secret) }</li> }</ul>
             }
             <p class="muted">{ format!("{content} {length}") }</p>
             for caveat in caveats { <p class="caveat">{ prose(caveat) }</p> }
@@ -222,6 +219,7 @@ fn ways_out(
         .link
         .as_ref()
         .is_ok_and(|link| link.len() <= CHAT_CHARACTERS);
+    let label = |words: &str| format!("{words}{}", if is_safe { "" } else { " anyway" });
     let class = |leads: bool| match leads && is_safe {
         true => "button small primary",
         false => "button small outlined",
@@ -236,12 +234,12 @@ fn ways_out(
             }
             <div class="menu-row">
                 <button class={class(is_short)} disabled={outgoing.link.is_err()} onclick={link}>
-                    { if is_safe { "Copy link" } else { "Copy link anyway" } }
+                    { label("Copy link") }
                 </button>
-                <button class={class(false)} disabled={!has_outcome} onclick={markdown}>{ "Copy as Markdown" }</button>
-                <button class={class(!is_short)} onclick={file}>{ "Download file" }</button>
+                <button class={class(false)} disabled={!has_outcome} onclick={markdown}>{ label("Copy as Markdown") }</button>
+                <button class={class(!is_short)} onclick={file}>{ label("Download file") }</button>
                 <button class={class(false)} disabled={outgoing.link.is_err()} title="An iframe for your docs or a blog" onclick={snippet}>
-                    { if is_safe { "Copy embed code" } else { "Copy embed code anyway" } }
+                    { label("Copy embed code") }
                 </button>
             </div>
         </>

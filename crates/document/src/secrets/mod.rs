@@ -20,7 +20,7 @@ use crate::Workspace;
 pub const REDACTED: &str = "redacted";
 
 /// Enough to make the point, however large the workspace.
-const MAX_SECRETS: usize = 100;
+pub const MAX_SECRETS: usize = 100;
 /// A shorter text turns up by chance.
 const SHORTEST_COPY: usize = 6;
 
@@ -92,7 +92,21 @@ impl Workspace {
                 what,
             })
         });
-        found.take(MAX_SECRETS).collect()
+        // Nearly every resource has such a copy, and those would hide the one password.
+        let (mut secrets, mut copies) = (Vec::new(), Vec::new());
+        for secret in found {
+            match secret.what {
+                APPLIED if copies.len() == MAX_SECRETS => {}
+                APPLIED => copies.push(secret),
+                _ if secrets.len() == MAX_SECRETS => break,
+                _ => secrets.push(secret),
+            }
+        }
+        secrets
+            .into_iter()
+            .chain(copies)
+            .take(MAX_SECRETS)
+            .collect()
     }
 
     /// The values that look secret only because of what stands around them.
