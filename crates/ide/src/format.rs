@@ -5,8 +5,8 @@ use healthpad_argo::formatting::{admit, adopt};
 use healthpad_argo::lint::{is_lua, lint};
 use healthpad_manifest::{Diagnostic, TextFile, trees};
 
-use crate::editor::scripts::{is_lua_check, is_template, script_of_file};
-use crate::lint::files::{Format, looks_like_check, mentions_settings};
+use crate::editor::scripts::{is_template, script_of_file};
+use crate::lint::files::{Format, is_script, looks_like_check, mentions_settings};
 use healthpad_document::recognise::is_config;
 
 /// StyLua may lay out its own output otherwise, and settles within these.
@@ -43,7 +43,7 @@ pub fn format(file: &TextFile, formatter: Formatter) -> Result<Formatted, Diagno
 /// The same for a file that was met in a folder or an editor. None if it holds no script of ours.
 pub fn format_found(file: &TextFile, formatter: Formatter) -> Option<Formatted> {
     let is_ours = match Format::of(file.name()) {
-        Format::Lua => is_lua_check(file),
+        Format::Lua => is_script(file),
         Format::Yaml => looks_like_check(file) || mentions_settings(file.text()),
         _ => false,
     };
@@ -105,10 +105,12 @@ fn configuration(file: &TextFile, formatter: Formatter) -> Result<Formatted, Dia
     let unwritten = |&at: &usize| refusal(&scripts[at], "it cannot be written back safely here");
     left_out.extend(refused.iter().map(unwritten));
     let written = changes.iter().filter(|(at, _)| !refused.contains(at));
+    let mut changed = Vec::from_iter(written.map(|(at, _)| scripts[*at].text.line()));
+    changed.sort_unstable();
     Ok(Formatted {
         text,
         scripts: count - refused.len(),
-        changed: written.map(|(at, _)| scripts[*at].text.line()).collect(),
+        changed,
         left_out,
     })
 }

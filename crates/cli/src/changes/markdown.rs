@@ -108,7 +108,7 @@ fn section(change: &Change, link: Link) -> String {
 
 fn resource(difference: &Difference) -> String {
     let mut text = match difference.input.is_empty() {
-        true => "A resource".into(),
+        true => "Generated".into(),
         false => code(&difference.name()),
     };
     if let Some(derived) = &difference.derived {

@@ -100,9 +100,11 @@ fn review(args: &Args) -> Result<Reviewed, Diagnostic> {
     let checkout = Checkout::here()?;
     let base = checkout.fork_point(&args.commit)?;
     let edits = checkout.edits_since(&base, &args.paths)?;
+    let sides = edits.iter().flat_map(|edit| &edit.after);
     let repository = Repository {
         files: &checkout,
         names: &checkout.names()?,
+        edited: &sides.map(|side| side.name.clone()).collect(),
         settings: &settings,
     };
     let mut review = Review::default();

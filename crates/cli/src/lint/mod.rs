@@ -123,9 +123,20 @@ impl Run<'_> {
     fn folder(&mut self, folder: &Path) -> Result<(), Diagnostic> {
         let mut has_check = false;
         let progress = Progress::start("Looking at files");
-        for entry in walk(folder, is_hidden) {
+        let is_within_hidden = |path: &Path| {
+            let mut steps = path.strip_prefix(folder).unwrap_or(path).iter();
+            steps.any(|step| is_hidden(&step.to_string_lossy()))
+        };
+        for entry in walk(folder, |name| name == ".git") {
             progress.advance();
-            let found = entry.and_then(|entry| self.found(entry.path()));
+            let found = match entry {
+                Ok(entry) if is_within_hidden(entry.path()) => {
+                    self.pass_over_hidden(entry.path());
+                    continue;
+                }
+                Err(error) if is_within_hidden(error.file.as_ref()) => continue,
+                entry => entry.and_then(|entry| self.found(entry.path())),
+            };
             has_check |= found.unwrap_or_else(|error| {
                 self.refuse(error);
                 true
@@ -135,6 +146,16 @@ impl Run<'_> {
         has_check
             .then_some(())
             .ok_or_else(|| fault(folder, message))
+    }
+
+    /// Caches are hidden too, so such a file is linted only if it is named.
+    fn pass_over_hidden(&mut self, path: &Path) {
+        let is_worth_reading = may_hold_check(&path.to_string_lossy()) && path.is_file();
+        if is_worth_reading && Disk.open(path).is_ok_and(|file| looks_like_check(&file)) {
+            let message =
+                "Passed over. It seems to hold a check, but is hidden. Name it, or its folder.";
+            self.note(fault(path, message));
+        }
     }
 
     /// Whether the file holds a check.

@@ -244,6 +244,127 @@ fn a_secret_in_a_script_gets_no_link() {
 }
 
 #[test]
+fn a_change_around_the_checks_is_named_and_is_no_all_clear() {
+    let overlay = "configs:\n  cm:\n    url: x\n";
+    let with = |line: &str| format!("{overlay}    {line}\n");
+    let own = values(&[("a.io_A", SCRIPT)]);
+    let stray = |script: &str| format!("{own}myChecks:\n  a.io_B: {}\n", json!(script));
+    let other = SCRIPT.replace("phase", "state");
+    let vars = format!("checks:\n  a.io_A: {}\n", json!(SCRIPT));
+    let subchart = format!("argo-cd:\n  {}", own.replace('\n', "\n  "));
+    let operation = json!([{ "op": "add", "path": "/data/resource.customizations.health.a.io_A", "value": SCRIPT }]);
+    let patch = format!(
+        "patches:\n- target: {{name: argocd-cm}}\n  patch: {}\n",
+        json!(operation.to_string())
+    );
+    let (none, listed) = (
+        "resources: [x.yaml]\n",
+        "resources: [x.yaml]\npatches: [{path: ./base/cm.yaml}]\n",
+    );
+    let edits: [(&str, &str, String, &str); 12] = [
+        (
+            "prod.yaml",
+            overlay,
+            with("resource.customizations.useOpenLibs.a.io_A: 'false'"),
+            "of another file",
+        ),
+        (
+            "prod.yaml",
+            overlay,
+            with("resource.customizations.useOpenLibs.a.io_A: null"),
+            "of another file",
+        ),
+        (
+            "prod.yaml",
+            overlay,
+            with("resource.customizations.health.a.io_A: null"),
+            "of another file",
+        ),
+        (
+            "prod.yaml",
+            overlay,
+            with("create: false"),
+            "of another file",
+        ),
+        (
+            "vars.yaml",
+            &vars,
+            edited(&vars),
+            "a key that is not Argo CD's",
+        ),
+        (
+            "values.yaml",
+            &stray(&other),
+            stray(&edited(&other)),
+            "a key that is not Argo CD's",
+        ),
+        (
+            "values.yaml",
+            &subchart,
+            subchart.replace("argo-cd:", "argocd:"),
+            "may not reach argocd-cm",
+        ),
+        (
+            "kustomization.yaml",
+            &patch,
+            patch.replace("argocd-cm", "argocd-rbac-cm"),
+            "may not reach argocd-cm",
+        ),
+        (
+            "kustomization.yaml",
+            listed,
+            none.into(),
+            "no longer takes in `base/cm.yaml`",
+        ),
+        (
+            "kustomization.yaml",
+            none,
+            listed.into(),
+            "now takes in `base/cm.yaml`",
+        ),
+        (
+            "prod/kustomization.yaml",
+            "resources: [../base]\n",
+            none.into(),
+            "no longer takes in `base`",
+        ),
+        (
+            "apps.yaml",
+            FLUX,
+            FLUX.replace("wait: true", "wait: false"),
+            "What Flux waits for changed",
+        ),
+    ];
+    for (name, before, after, cause) in edits {
+        let project = committed(&[("base/cm.yaml", &own), (name, before)]);
+        project.write(name, after);
+        project
+            .run("changes HEAD --strict")
+            .expect(1, &[cause, "Inconclusive"]);
+    }
+}
+
+#[test]
+fn a_change_that_bears_on_no_check_is_not_named() {
+    let overlay = "configs:\n  cm:\n    create: false\n    url: x\n    resource.customizations.useOpenLibs.a.io_A: true\n";
+    let vars = format!("image: x\nchecks:\n  a.io_A: {}\n", json!(SCRIPT));
+    let plugin = "local M = {}\nfunction M.check() vim.health.ok('x') end\nreturn M\n";
+    let files = [
+        ("prod.yaml", overlay),
+        ("vars.yaml", &vars),
+        ("kustomization.yaml", "resources: [x.yaml, prod.yaml]\n"),
+        ("lua/plugin/health.lua", plugin),
+    ];
+    let project = committed(&files);
+    for (name, text) in files {
+        project.write(name, text.replace('x', "z"));
+    }
+    project
+        .run("changes HEAD --strict")
+        .expect(0, &["No health check changed in 4 changed files"]);
+}
+
+#[test]
 fn what_was_not_looked_at_is_never_an_all_clear() {
     let config = values(&[("a.io_A", SCRIPT)]);
     let (broken, template) = (

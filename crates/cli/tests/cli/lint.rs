@@ -348,3 +348,27 @@ fn lua_whose_name_only_looks_like_a_key_is_passed_over() {
         .run("lint .")
         .expect(0, &["No findings in 1 script"]);
 }
+
+#[test]
+fn a_folder_names_the_checks_that_it_passes_over_and_leaves_other_programs_alone() {
+    let script = "if obj.status then return { status = 'Healthy' }";
+    let values = format!("configs:\n  cm:\n    resource.customizations.health.a.io_A: {script}\n");
+    let project = Project::with(&[
+        ("a/health.lua", SOUND),
+        (".helm/values.yaml", &values),
+        (".cache/other.yaml", "a: b\n"),
+        ("vars.yaml", &format!("checks:\n  a.io_A: {script}\n")),
+        (
+            "lua/plugin/health.lua",
+            "local M = {}\nvim.health.ok('x')\nreturn M\n",
+        ),
+    ]);
+    let said = [
+        "values.yaml",
+        "but is hidden",
+        "vars.yaml",
+        "No findings in 1 script. See 2 notes",
+    ];
+    project.run("lint .").expect(0, &said);
+    project.run("lint .helm").expect(1, &["syntax-error"]);
+}

@@ -70,6 +70,7 @@ fn a_closed_pipe_is_silent_and_keeps_the_exit_code() {
         "what-if r.yaml --script bad.lua",
         "compare bad.lua a.io/A/health.lua",
         "changes HEAD",
+        "fmt bad.lua --check",
         "cases a.io/A/health.lua --output cases",
         "new r.yaml",
         "outcomes a.io/A/health.lua",

@@ -8,15 +8,17 @@ use healthpad_document::Workspace;
 use healthpad_manifest::{Diagnostic, Identity, TextFile, Tree, first_tree, trees};
 
 use super::Versions;
+use super::surroundings::{Surroundings, Topic, may_turn_off};
 use crate::lint::expressions::checks_in;
-use crate::lint::files::{Format, has_bare_action, is_action, looks_like_check, mentions_settings};
+use crate::lint::files::{
+    Format, UNKNOWN_PLACE, has_bare_action, is_action, looks_like_check, mentions_settings,
+};
 use crate::{Setup, kind_in};
 
 #[derive(Default)]
 pub struct Holdings {
     pub checks: Vec<Held>,
-    /// The texts of resource actions.
-    pub actions: Vec<String>,
+    pub surroundings: Surroundings,
     /// Why it may hold a check that was not found.
     pub doubt: Option<Diagnostic>,
     /// The file, if it has settings of Argo CD.
@@ -40,7 +42,11 @@ pub fn seems_to_hold(file: &TextFile) -> bool {
     let text = file.text();
     match Format::of(file.name()) {
         Format::Lua => is_action(file.name()) || looks_like_check(file),
-        Format::Yaml => names_check(file) || !checks_in(text).is_empty(),
+        Format::Yaml => {
+            names_check(file)
+                || may_turn_off(text) && trees(text).all(|it| it.is_ok())
+                || !checks_in(text).is_empty()
+        }
         Format::Template | Format::Terraform => names_check(file) || file.name().contains(".lua."),
         Format::Text | Format::Other => false,
     }
@@ -55,7 +61,9 @@ impl Holdings {
     pub fn of(file: &TextFile) -> Result<Holdings, Diagnostic> {
         let mut holdings = Holdings::default();
         match Format::of(file.name()) {
-            Format::Lua if is_action(file.name()) => holdings.actions.push(with_lf(file.text())),
+            Format::Lua if is_action(file.name()) => {
+                holdings.surroundings = Surroundings::of_action(with_lf(file.text()));
+            }
             Format::Lua => holdings
                 .checks
                 .push(script(file, kind_by_name(file), file.text())),
@@ -82,16 +90,15 @@ impl Holdings {
         }
         let mut checks = rivals_in(file, &documents).unwrap_or_else(|| entries(file, &config, 0));
         checks.extend(expressions(file));
-        let actions = config.entries.iter().filter_map(|entry| {
-            let text = entry.actions.as_ref()?.value.text();
-            Some(format!("{}\n{text}", entry.key))
-        });
-        let is_unexplained = checks.is_empty() && config.form.is_none() && names_check(file);
-        let doubt = "It names the key of a check, but in no place that is known.";
+        let surroundings = Surroundings::of_yaml(documents.iter().map(Tree::to_value), &config);
+        let is_unexplained = checks.is_empty()
+            && config.form.is_none()
+            && names_check(file)
+            && !surroundings.has(Topic::StrayScript);
         Ok(Holdings {
             checks,
-            actions: actions.collect(),
-            doubt: is_unexplained.then(|| file.error(None, doubt).as_warning()),
+            surroundings,
+            doubt: is_unexplained.then(|| file.error(None, UNKNOWN_PLACE).as_warning()),
             configuration: config.form.map(|_| file.clone()),
         })
     }

@@ -1,7 +1,11 @@
 //! What an edit to any file of a repository does to the verdicts of the checks in it.
 
 mod holdings;
+mod listing;
 mod opening;
+mod surroundings;
+
+use std::collections::BTreeSet;
 
 use healthpad_check::{Check, Files, Input, SystemInfo};
 use healthpad_document::Workspace;
@@ -19,6 +23,8 @@ pub struct Repository<'a> {
     pub files: &'a dyn Files,
     /// The paths of its files, with `/` between folders. Fixtures are looked for among these.
     pub names: &'a [String],
+    /// Those of the files that are under review.
+    pub edited: &'a BTreeSet<String>,
     /// The release, its bundled checks, the clock, and the libraries of a script in a file of its own.
     pub settings: &'a Setup,
 }
@@ -85,6 +91,7 @@ type Versions<'a, T> = [Option<&'a T>; 2];
 impl Ide {
     /// Adds the checks that differ between two versions of a file.
     pub fn review(self, files: Versions<TextFile>, within: &Repository, review: &mut Review) {
+        review.passed_over.extend(listing::relisted(files, within));
         if !files.into_iter().flatten().any(holdings::seems_to_hold) {
             return;
         }
@@ -96,12 +103,13 @@ impl Ide {
         };
         let doubt = after.doubt.as_ref().or(before.doubt.as_ref());
         review.passed_over.extend(doubt.cloned());
-        if before.actions != after.actions {
-            let file = files[1].or(files[0]).expect("one of them holds actions");
-            let cause = file.error(
-                None,
-                "Its resource actions changed. Only health is compared.",
-            );
+        let file = files[1]
+            .or(files[0])
+            .expect("one of them seems to hold a check");
+        let checks = before.checks.iter().chain(&after.checks);
+        let checks = checks.filter_map(|check| check.kind.as_deref()).collect();
+        for topic in before.surroundings.changed(&after.surroundings, &checks) {
+            let cause = file.error(None, topic.why_not_compared());
             review.passed_over.push(cause.as_warning());
         }
         for checks in holdings::paired(&before.checks, &after.checks) {

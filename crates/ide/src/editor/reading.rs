@@ -6,10 +6,10 @@ use healthpad_argo::config::{Config, Script};
 use healthpad_check::SystemInfo;
 use healthpad_manifest::{Diagnostic, Span, TextFile, trees};
 
-use super::scripts::{is_lua_check, is_template, script_of_file};
+use super::scripts::{is_template, script_of_file};
 use super::{Preferences, broken};
 use crate::lint::expressions::{self, checks_in};
-use crate::lint::files::{Format, looks_like_check, mentions_settings};
+use crate::lint::files::{Format, is_script, looks_like_check, mentions_settings};
 
 #[derive(Default)]
 pub struct Reading {
@@ -35,7 +35,7 @@ impl Reading {
     /// Empty for a file that holds no check, and for a template.
     pub fn of(file: &TextFile, preferences: Preferences) -> Reading {
         match Format::of(file.name()) {
-            Format::Lua if is_lua_check(file) => Reading {
+            Format::Lua if is_script(file) => Reading {
                 file: file.clone(),
                 is_lua: true,
                 scripts: vec![script_of_file(file, preferences.open_libs)],

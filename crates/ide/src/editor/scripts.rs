@@ -1,21 +1,12 @@
-//! Which of the files that people open are checks, and which only look so.
+//! What an open file is: a script and its purpose, or a template.
 
 use std::path::Path;
 
 use healthpad_argo::action::{ACTION_FILE, DISCOVERY_FILE};
 use healthpad_argo::config::{Config, Embedded, Role, Script};
-use healthpad_argo::lint::reads_resource;
 use healthpad_manifest::{Diagnostic, TextFile};
 
-use crate::lint::files::{has_bare_action, is_script};
-
-/// Neovim's plugins and OpenResty's modules have a `health.lua` too.
-const OF_OTHER_HOSTS: [&str; 4] = ["vim.", "ngx.", "return M", "return _M"];
-
-pub fn is_lua_check(file: &TextFile) -> bool {
-    let is_foreign = OF_OTHER_HOSTS.iter().any(|it| file.text().contains(it));
-    is_script(file) && (!is_foreign || reads_resource(file.text()))
-}
+use crate::lint::files::has_bare_action;
 
 /// A Lua file as a script. Its name tells what it is for.
 pub fn script_of_file(file: &TextFile, open_libs: bool) -> Script {

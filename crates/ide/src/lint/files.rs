@@ -9,6 +9,9 @@ use healthpad_document::Workspace;
 use healthpad_document::recognise::{is_config, is_yaml};
 use healthpad_manifest::TextFile;
 
+pub const UNKNOWN_PLACE: &str = "It seems to hold a check, but in no place that is known.";
+/// Neovim's plugins and OpenResty's modules have a `health.lua` too.
+const OF_OTHER_HOSTS: [&str; 4] = ["vim.", "ngx.", "return M", "return _M"];
 /// How a script is named that a kustomization's generator takes into argocd-cm.
 const SPLIT_KEY: &str = "resource.customizations.health.";
 const TERRAFORM: [&str; 4] = ["tf", "tfvars", "hcl", "tofu"];
@@ -70,9 +73,17 @@ pub fn looks_like_check(file: &TextFile) -> bool {
     let is_no_crd = |document: &&str| !document.contains("openAPIV3Schema");
     match Format::of(file.name()) {
         Format::Lua => is_script(file) || returns_status(text),
-        Format::Yaml => text.split("\n---").filter(is_no_crd).any(has_check),
+        Format::Yaml => text
+            .split("\n---")
+            .filter(is_no_crd)
+            .any(|it| has_check(it) || has_lua(it)),
         _ => has_check(text) || has_key(text, &["customizations.health", "health.lua"]),
     }
+}
+
+/// Whether a text has what looks like a health script anywhere in it.
+pub fn has_lua(text: &str) -> bool {
+    has_key(text, &["obj.status", "obj.spec", "obj.metadata"]) && returns_status(text)
 }
 
 fn has_key(text: &str, keys: &[&str]) -> bool {
@@ -95,11 +106,12 @@ pub fn is_script(file: &TextFile) -> bool {
                 || kind.contains(char::is_lowercase) && returns_status(file.text()))
     });
     let mut folders = Path::new(file.name()).iter();
-    is_key
+    let is_named = is_key
         || name == Workspace::SCRIPT
         || name.starts_with(SPLIT_KEY)
-        || is_action(file.name()) && folders.any(|folder| folder == action::FOLDER)
-        || reads_resource(file.text())
+        || is_action(file.name()) && folders.any(|folder| folder == action::FOLDER);
+    let is_foreign = || OF_OTHER_HOSTS.iter().any(|it| file.text().contains(it));
+    is_named && !is_foreign() || reads_resource(file.text())
 }
 
 /// Whether it has `return` and a status, in any letter case or cut short.

@@ -13,7 +13,9 @@ use healthpad_manifest::{Diagnostic, Edit, TextFile, trees};
 use crate::Schemas;
 use crate::resources::Resources;
 use expressions::checks_in;
-use files::{Format, has_bare_action, is_action, is_script, mentions_settings, returns_status};
+use files::{
+    Format, UNKNOWN_PLACE, has_bare_action, is_action, is_script, mentions_settings, returns_status,
+};
 pub use files::{looks_like_check, may_hold_check};
 
 /// What lint makes of one file.
@@ -107,9 +109,9 @@ impl Linter {
         let linted = match Format::of(file.name()) {
             Format::Lua if is_script(file) => self.check(file, fix)?,
             Format::Lua => unless_unrelated("It is not named as a check, and never reads `obj`."),
-            Format::Yaml => self.found_yaml(file, fix)?.unwrap_or_else(|| {
-                unless_unrelated("It names the key of a check, but in no place that is known.")
-            }),
+            Format::Yaml => self
+                .found_yaml(file, fix)?
+                .unwrap_or_else(|| unless_unrelated(UNKNOWN_PLACE)),
             _ => {
                 unless_unrelated("It seems to hold a check, but is no YAML. Lint what it renders.")
             }
