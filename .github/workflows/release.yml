@@ -55,10 +55,13 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - run: make dist HEALTHPAD_RELEASES=all
+      - run: scripts/with-tools node scripts/print-notices.js >notices.txt
       - uses: actions/upload-artifact@v7
         with:
           name: site
-          path: healthpad-site.tar.gz
+          path: |
+            healthpad-site.tar.gz
+            notices.txt
           if-no-files-found: error
 
   publish:
@@ -71,7 +74,7 @@ jobs:
       - uses: actions/download-artifact@v8
         with:
           path: built
-      - run: mv built/site release && scripts/pack-release built release
+      - run: mv built/site release && mv release/notices.txt . && scripts/pack-release built release notices.txt
       - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes release/*
         env:
           GH_TOKEN: ${{ github.token }}
