@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { chip, expectCases, showCase, strip } from "./support/cases.js";
 import {
-  button, editor, eventually, expectAccessible, expectInView, expectText, expectVerdict, open, openTab, paste, profile, saying, textOf, visit,
+  button, doubleClick, editor, eventually, expectAccessible, expectInView, expectText, expectVerdict, open, openNew, openTab, paste, profile, saying, tap, textOf, visit,
 } from "./support/index.js";
 
 const filler = (line) => Array.from({ length: 90 }, (_, at) => line(at)).join("\n");
@@ -26,14 +26,6 @@ const sizeOf = async (page, label) => scroller(page, label).boundingBox();
 const scrollTop = (page, label) => scroller(page, label).evaluate((it) => it.scrollTop);
 const frames = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
 
-async function startWith(t, script, resource, options) {
-  const page = await open(t, options);
-  await button(page, "New").click();
-  await paste(page, "Script", script);
-  await paste(page, "Resource", resource);
-  return page;
-}
-
 test("panes resize by key and by mouse, stay so, and reset", async (t) => {
   const page = await open(t);
   const usual = await sizeOf(page, "Script");
@@ -54,7 +46,7 @@ test("panes resize by key and by mouse, stay so, and reset", async (t) => {
 
   await page.reload();
   await expectWidth((width) => Math.abs(width - 300) < 3);
-  await splitter(page, "first editor").dblclick();
+  await doubleClick(splitter(page, "first editor"));
   await expectWidth((width) => width === usual.width);
 });
 
@@ -73,7 +65,7 @@ test("a stored layout opens, and a damaged one or no storage does no harm", asyn
 });
 
 test("a paste or a case brings the deciding line and field into view, and typing or scrolling does not", async (t) => {
-  const page = await startWith(t, SCRIPT, oven("Burnt"));
+  const page = await openNew(t, SCRIPT, oven("Burnt"));
   await expectInView(page, "Script", '"Degraded"');
   await expectInView(page, "Resource", "phase: Burnt");
   await openTab(page, "Trace");
@@ -116,7 +108,7 @@ metadata:
     operation: Update
   - manager: second
   name: big`;
-  const page = await startWith(t, 'return { status = "Healthy", message = #obj.metadata.managedFields .. " managers" }', yaml);
+  const page = await openNew(t, 'return { status = "Healthy", message = #obj.metadata.managedFields .. " managers" }', yaml);
   await expectVerdict(page, "Healthy", "2 managers");
   assert.match(await textOf(page, "Resource"), /configuration: \|\n {2}managedFields:\n {2}name: big$/);
   for (const fold of [1, 0]) await editor(page, "Resource").locator(".fold").nth(fold).click();
@@ -125,10 +117,13 @@ metadata:
   await paste(page, "Resource", JSON.stringify({ kind: "Oven", metadata: { managedFields: [{ manager: "first" }], name: "big" } }, null, 2));
   await expectVerdict(page, "Healthy", "1 managers");
   assert.match(await textOf(page, "Resource"), /"managedFields": \[\n {4}\],\n {4}"name"/);
+
+  await paste(page, "Resource", `metadata:\n  annotations:\n    kubectl.kubernetes.io/last-applied-configuration: '{"kind": "Oven"}\n\n      '\n  name: big`);
+  await eventually(async () => assert.match(await textOf(page, "Resource"), /configuration:\n {2}name: big$/));
 });
 
 test("long lines wrap until that is switched off, which is remembered", async (t) => {
-  const page = await startWith(t, saying("long ".repeat(60)), "kind: Oven");
+  const page = await openNew(t, saying("long ".repeat(60)), "kind: Oven");
   const overflows = () => scroller(page, "Script").evaluate((it) => it.scrollWidth > it.clientWidth);
   await expectVerdict(page, "Healthy");
   assert.equal(await overflows(), false);
@@ -140,7 +135,7 @@ test("long lines wrap until that is switched off, which is remembered", async (t
 });
 
 test("the verdict is as high as it needs, and does not shrink while the user types", async (t) => {
-  const page = await startWith(t, saying("short"), "kind: Oven");
+  const page = await openNew(t, saying("short"), "kind: Oven");
   const top = async () => (await strip(page).boundingBox()).y;
   await expectVerdict(page, "Healthy", "short");
   const low = await top();
@@ -155,7 +150,7 @@ test("the verdict is as high as it needs, and does not shrink while the user typ
 });
 
 test("failing cases come first, and the arrow keys go through the list", async (t) => {
-  const page = await startWith(t, saying("yes"), "kind: Oven");
+  const page = await openNew(t, saying("yes"), "kind: Oven");
   await button(page, "Record").click();
   await expectCases(page, "resource: Healthy, passes");
   await button(page, "Add case").click();
@@ -187,25 +182,25 @@ test("on a phone the panes are tabs under the verdict, with room for a finger an
     assert.deepEqual(faults, []);
   }
   for (const name of Object.keys(shown)) {
-    await tab(name).tap();
+    await tap(tab(name));
     await shown[name].waitFor();
     for (const other of Object.keys(shown)) assert.equal(await shown[other].isVisible(), other === name);
     assert.ok(await page.getByTestId("status").isVisible());
     await expectFit();
   }
   await expectText(await openTab(page, "Trace"), /Conditions tested/);
-  await button(page, "Menu").tap();
+  await tap(button(page, "Menu"));
   await expectFit();
   await expectAccessible(page);
-  await button(page, "Menu").tap();
+  await tap(button(page, "Menu"));
 
-  await tab("Script").tap();
+  await tap(tab("Script"));
   await paste(page, "Script", "local now = require('os').time()\nreturn obj.no.such");
   await page.getByLabel("Clock (UTC)").waitFor();
   await expectFit();
   await tab("Script").press("ArrowRight");
   await shown.Resource.waitFor();
-  await button(page.getByRole("region", { name: "Verdict" }), "line 2").first().tap();
+  await tap(button(page.getByRole("region", { name: "Verdict" }), "line 2").first());
   await shown.Script.waitFor();
 
   await page.setViewportSize({ width: 667, height: 375 });

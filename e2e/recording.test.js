@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { chip, expectCases } from "./support/cases.js";
-import { button, eventually, expectAccessible, expectText, expectVerdict, open, openTab, paste } from "./support/index.js";
+import { button, eventually, expectAccessible, expectText, expectVerdict, open, openNew, openTab, paste } from "./support/index.js";
 
 const ROLLOUT = await readFile("examples/rollout.yaml", "utf8");
 const WIDGET = await readFile("examples/bugs/2-normal-start/bug.lua.txt", "utf8");
@@ -19,13 +19,7 @@ function expectSteps(page, ...expected) {
   return eventually(async () => assert.deepEqual(await labels(page), expected.map((label, at) => `Step ${at + 1}: ${label}`)));
 }
 
-async function start(t, script, recording = ROLLOUT) {
-  const page = await open(t);
-  await button(page, "New").click();
-  await paste(page, "Script", script);
-  await paste(page, "Resource", recording);
-  return page;
-}
+const start = (t, script, recording = ROLLOUT) => openNew(t, script, recording);
 
 test("a pasted recording leads to a finding, a draft, cases and a link", async (t) => {
   const page = await start(t, WIDGET);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { chip } from "./support/cases.js";
-import { button, editor, eventually, expectAccessible, expectText, expectVerdict, open, openTab, paste, textOf } from "./support/index.js";
+import { button, editor, eventually, expectAccessible, expectText, expectVerdict, openNew, openTab, paste, textOf } from "./support/index.js";
 
 const CRD = await readFile("crates/check/tests/check/oven_crd.yaml", "utf8");
 const OVEN = `apiVersion: bakery.example.com/v1
@@ -14,18 +14,10 @@ if phase == "Ready" then return { status = "Healthy", message = "At " .. obj.spe
 if phase == "Failed" then return { status = "Degraded" } end
 return { status = "Progressing" }`;
 
-async function start(t, script, resource) {
-  const page = await open(t);
-  await button(page, "New").click();
-  await paste(page, "Script", script);
-  await paste(page, "Resource", resource);
-  return page;
-}
-
 const expectInEditor = (page, label, text) => eventually(async () => assert.equal(await textOf(page, label), text));
 
 test("a finding opens as a resource, and the user's own stays", async (t) => {
-  const page = await start(t, SCRIPT, OVEN);
+  const page = await openNew(t, SCRIPT, OVEN);
   await expectVerdict(page, "Healthy");
   await expectText(page.getByTestId("warning"), /Crashes when the resource is just created/);
   const findings = await openTab(page, "Findings");
@@ -41,7 +33,7 @@ test("a finding opens as a resource, and the user's own stays", async (t) => {
 });
 
 test("compare shows a derived input whose verdict an edit changed", async (t) => {
-  const page = await start(t, SCRIPT, OVEN);
+  const page = await openNew(t, SCRIPT, OVEN);
   const panel = await openTab(page, "Compare");
   await button(panel, "Pin as before").click();
   await paste(page, "Script", `-- The same.\n${SCRIPT}`);
@@ -61,13 +53,13 @@ test("compare shows a derived input whose verdict an edit changed", async (t) =>
 
 test("the clock says when the verdict will change", async (t) => {
   const deadline = Date.UTC(2026, 0, 15, 12, 10) / 1000;
-  const page = await start(t, `return { status = require("os").time() < ${deadline} and "Progressing" or "Degraded" }`, OVEN);
+  const page = await openNew(t, `return { status = require("os").time() < ${deadline} and "Progressing" or "Degraded" }`, OVEN);
   await page.getByLabel("Clock (UTC)").fill("2026-01-15T12:00:05");
   await expectText(page.getByTestId("timeline"), "Progressing until 12:10:00, then Degraded");
 });
 
 test("a draft judges the resource, and undo brings the script back", async (t) => {
-  const page = await start(t, "return {}", OVEN);
+  const page = await openNew(t, "return {}", OVEN);
   await button(page, "Draft").click();
   await expectVerdict(page, "Healthy", "Ready");
   await expectText(await openTab(page, "Findings"), /found nothing wrong/);
@@ -76,7 +68,7 @@ test("a draft judges the resource, and undo brings the script back", async (t) =
 });
 
 test("a CRD pasted over its resource becomes its schema, until it is removed", async (t) => {
-  const page = await start(t, SCRIPT, OVEN);
+  const page = await openNew(t, SCRIPT, OVEN);
   const findings = await openTab(page, "Findings");
   await expectText(findings, /spec\.celsius is absent/);
 
@@ -92,7 +84,7 @@ test("a CRD pasted over its resource becomes its schema, until it is removed", a
 });
 
 test("a CRD of another kind is kept, and is still judged", async (t) => {
-  const page = await start(t, 'return { status = "Healthy", message = obj.kind }', CRD);
+  const page = await openNew(t, 'return { status = "Healthy", message = obj.kind }', CRD);
   await expectText(page.getByTestId("crd"), /Paste a resource of this kind/);
   await expectVerdict(page, "Healthy", "CustomResourceDefinition");
   await button(page, "Draft").click();

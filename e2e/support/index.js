@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after } from "node:test";
 import AxeBuilder from "@axe-core/playwright";
-import { PATIENCE_MS, eventually, whole } from "./page.js";
+import { PATIENCE_MS, button, eventually, paste, whole } from "./page.js";
 import { FIREFOX, launch, serve } from "./site.js";
 
 export * from "./page.js";
@@ -54,6 +54,19 @@ export async function visit(context, url = site.url) {
 export async function open(t, { url, ...options } = {}) {
   return visit(await profile(t, options), url);
 }
+
+/** A new workspace with a script and a resource. */
+export async function openNew(t, script, resource, options) {
+  const page = await open(t, options);
+  await button(page, "New").click();
+  await paste(page, "Script", script);
+  await paste(page, "Resource", resource);
+  return page;
+}
+
+// Firefox's driver sends no touch, and never counts two clicks as a double one, on any page.
+export const tap = (locator) => (FIREFOX ? locator.click() : locator.tap());
+export const doubleClick = (locator) => (FIREFOX ? locator.dispatchEvent("dblclick") : locator.dblclick());
 
 /** Checks the page as it is with axe, in both themes. */
 export async function expectAccessible(page) {

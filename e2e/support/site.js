@@ -38,7 +38,12 @@ export const FIREFOX = process.env.FIREFOX;
 
 export function launch() {
   if (FIREFOX) {
-    const firefoxUserPrefs = { "dom.events.testing.asyncClipboard": true };
+    const firefoxUserPrefs = {
+      "dom.events.testing.asyncClipboard": true,
+      // The driver's clicks do not reach a frame in another process.
+      "fission.autostart": false,
+      "fission.webContentIsolationStrategy": 0,
+    };
     return firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX, firefoxUserPrefs });
   }
   return chromium.launch({ executablePath: execFileSync("scripts/find-browser", { encoding: "utf8" }).trim() });
