@@ -205,9 +205,9 @@ test("Export copies the script under the resource's key", async (t) => {
 });
 
 for (const [name, resource, script, status, reason] of [
-  ["no script", deployment("web", 1), "", "Progressing", /no script to test/],
+  ["no script", deployment("web", 1), "", "Progressing", /needs a script of your own/],
   ["a near-miss key", oven, values.replace("_Oven", "_ovens"), "No check found", /not this resource's check/],
-  ["a dump", `${deployment("web", 2)}---\n${oven}`, 'return { status = "Degraded" }', "Healthy", /Make cases/],
+  ["a dump", `${deployment("web", 2)}---\n${oven}`, 'return { status = "Degraded" }', "Degraded", /Make cases/],
 ]) {
   test(`with ${name}, the case shows no result of its own and cannot be recorded`, async (t) => {
     const page = await openWith(t, resource, script);
@@ -227,13 +227,14 @@ test("in a dump the script goes to the kind whose fields it reads, and the verdi
   const script = 'return { status = obj.status.phase == "Failed" and "Degraded" or "Healthy" }';
   const page = await openWith(t, JSON.stringify({ apiVersion: "v1", kind: "List", items }), script);
   const summary = page.getByTestId("dump");
-  await expectText(summary, /1 of 3 resources\s+Application\s+Degraded/);
+  await expectText(summary, /Resource 3 of 3\s+Application\s+Degraded/);
+  await expectVerdict(page, "Degraded");
   assert.equal(await summary.getByRole("combobox").inputValue(), "db.example.com/Database");
   await openTab(page, "Lookup");
-  await button(summary, "1 of 3 resources").click();
-  await button(page, "db.example.com/Database orders").click();
-  await expectVerdict(page, "Degraded");
-  await expectText(summary, /3 of 3/);
+  await button(summary, "Resource 3 of 3").click();
+  await button(page, "Service web").click();
+  await expectVerdict(page, "Healthy");
+  await expectText(summary, /1 of 3/);
   await summary.getByRole("combobox").selectOption("cert-manager.io/Certificate");
   await expectText(summary, /Application\s+Healthy/);
 });

@@ -161,3 +161,11 @@ test("axe finds nothing in an embed, whose tabs and link share a line on a phone
   const [last, link] = [await page.getByRole("tab").last().boundingBox(), await page.getByRole("link").boundingBox()];
   assert.ok(last.x + last.width <= link.x && link.x + link.width <= 320);
 });
+
+test("a long message leaves the status in view", async (t) => {
+  const page = await open(t, { url: `${site.url}?embed`, viewport: { width: 600, height: 400 } });
+  await paste(page, "Script", saying("long ".repeat(200)));
+  await expectVerdict(page, "Healthy", /long/);
+  const [status, verdict] = [await page.getByTestId("status").boundingBox(), await page.getByRole("region", { name: "Verdict" }).boundingBox()];
+  assert.ok(status.y >= verdict.y && status.y + status.height <= verdict.y + verdict.height);
+});

@@ -43,7 +43,7 @@ test("compare needs no resource, and names a changed line that it never ran", as
   await paste(page, "Script", SCRIPT.replace("> 5", ">= 5"));
   await expectText(panel, /status\.restarts is 5.*\s+Progressing\s+Degraded/);
   await expectAccessible(page);
-  await button(panel, "A resource").click();
+  await button(panel, "Generated").click();
   await expectVerdict(page, "Degraded");
 });
 

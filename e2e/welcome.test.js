@@ -117,3 +117,15 @@ test("each idiom in the help runs with closed libraries, and does what its title
     await expectVerdict(page, "Healthy");
   }
 });
+
+test("showing the cure keeps the user's own attempt", async (t) => {
+  const page = await open(t);
+  await button(page, "Examples").click();
+  await button(page, /^Healthy too early/).click();
+  await page.getByRole("textbox", { name: "Script", exact: true }).press("ControlOrMeta+End");
+  await page.keyboard.type("-- my attempt");
+  await button(page, "Show the cure").click();
+  await expectVerdict(page, "Progressing");
+  await expectText(page.getByRole("alert"), /kept under Workspaces/);
+  assert.match(await page.evaluate(() => JSON.stringify({ ...localStorage })), /my attempt/);
+});

@@ -11,7 +11,7 @@ use jobs::verdict::{FullVerdict, QuickVerdict};
 use yew::prelude::*;
 
 use crate::panes::trace;
-use crate::scheduler::{self, AfterPaint, Progress};
+use crate::scheduler::{self, NextFrame, Progress};
 use crate::state::{Action, Answer, Lag, State};
 use crate::store::Store;
 
@@ -42,8 +42,9 @@ pub fn use_verdict(state: &State, store: &Store) {
     use_effect_with(state.lag, |&lag| {
         let catch_up = move || store.dispatch(Action::CatchUp);
         let timer = (lag != Lag::Nothing).then(|| Timeout::new(LATE_MS, catch_up.clone()));
-        let paint = (lag == Lag::AllButVerdict).then(|| AfterPaint::new(catch_up));
-        move || drop((timer, paint))
+        let second_frame = || NextFrame::new(|| NextFrame::new(catch_up));
+        let frame = (lag == Lag::AllButVerdict).then(second_frame);
+        move || drop((timer, frame))
     });
 }
 

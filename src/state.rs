@@ -49,7 +49,7 @@ pub struct State {
     pub slow: bool,
     /// The name of the open details tab.
     pub tab: Option<&'static str>,
-    /// Whether the user opened it, and not the page.
+    /// Whether the user opened it in this workspace, and not the page.
     pub is_tab_chosen: bool,
     pub layout: Layout,
     pub area: Area,
@@ -244,6 +244,14 @@ impl State {
         }
     }
 
+    /// The one of those two that the verdict on show answers.
+    pub fn verdict_question(&self) -> Question {
+        match self.provenance() {
+            Some(_) => self.lookup_question(),
+            None => self.question(),
+        }
+    }
+
     /// Whether the verdict takes the lookup, and its bundled checks are still on their way.
     pub fn awaits_checks(&self) -> bool {
         let is_dump = self
@@ -375,6 +383,7 @@ impl State {
                 self.edited = edited;
                 self.opened += 1;
                 self.draft = None;
+                self.is_tab_chosen = false;
                 self.notice = None;
             }
             Action::Paste(event) => return self.paste(event),

@@ -5,7 +5,7 @@ use healthpad_ide::incident::{APPLICATION, Brief, Line};
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
-use super::resources::badge;
+use super::status;
 use super::text::prose;
 use crate::examples::EXAMPLES;
 use crate::state::{Action, Notice};
@@ -16,7 +16,7 @@ pub fn brief(brief: &Brief, store: &Store) -> Html {
     html! {
         <div class="brief" data-testid="brief">
             <p class="caption">{ &brief.title }</p>
-            <p class="answer">{ &brief.headline }</p>
+            <p class="headline">{ &brief.headline }</p>
             { for brief.lines.iter().map(|it| line(it, store)) }
             if brief.offers_example {
                 <button class="button small primary" onclick={offer(store.clone())}>
@@ -33,7 +33,7 @@ fn line(line: &Line, store: &Store) -> Html {
     html! {
         <div class={classes!((!line.subject.is_empty()).then_some("holder"))}>
             <p>
-                { for line.health.map(|health| badge(health, health.label())) }
+                { for line.health.map(|health| status::of_health(health, health.label())) }
                 { " " }<b>{ &line.subject }</b>{ " " }
                 <span class="muted">{ prose(&line.text) }</span>{ " " }
                 <span class="quoted">{ &line.message }</span>

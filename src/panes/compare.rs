@@ -6,8 +6,9 @@ use jobs::search::Compare;
 use yew::prelude::*;
 
 use super::details::Tab;
+use super::status;
 use super::text::{check_noun, diff, left_out, progress, prose, resource_name};
-use super::what_if::{conclusion, opener};
+use super::what_if::opener;
 use crate::scheduler::use_job;
 use crate::state::Action;
 use crate::store::{Store, use_app_state, use_store};
@@ -106,7 +107,7 @@ fn row(difference: &Difference, store: &Store) -> Html {
     let (name, position) = (
         resource_name(
             if input.is_empty() {
-                "A resource"
+                "Generated"
             } else {
                 &input
             },
@@ -127,8 +128,8 @@ fn row(difference: &Difference, store: &Store) -> Html {
                     <span class="muted">{ format!(" (and {} more like it)", difference.similar) }</span>
                 }
             </td>
-            <td>{ conclusion(&difference.before) }</td>
-            <td>{ conclusion(&difference.after) }</td>
+            <td>{ status::of_conclusion(&difference.before) }</td>
+            <td>{ status::of_conclusion(&difference.after) }</td>
         </tr>
     }
 }

@@ -5,8 +5,8 @@ use yew::prelude::*;
 
 use super::cases::{unrecorded, use_cases};
 use super::details::Tab;
-use super::text::{counted, left_out};
-use crate::editor::{Look, Mark, reveal, use_marks};
+use super::text::{counted, left_out, link_to};
+use crate::editor::{Look, Mark, use_marks};
 use crate::icon;
 use crate::store::use_app_state;
 
@@ -59,6 +59,9 @@ pub fn CoverageTab() -> Html {
                             }
                         </p>
                     }
+                    if !gaps.is_empty() {
+                        <p class="muted">{ "Beside the script, a solid bar marks a line that never runs, and a dotted one a condition that goes only one way." }</p>
+                    }
                     if untested > 0 {
                         <p class="muted">{ format!("This counts {}, which an exported suite leaves out.", counted(untested, "unrecorded case")) }</p>
                     }
@@ -92,10 +95,9 @@ fn entry(Gap { line, span, reason }: Gap, script: &str) -> Html {
     let code = script
         .get(span.clone())
         .and_then(|code| code.lines().next());
-    let onclick = move |_| reveal(Workspace::SCRIPT, &span);
     html! {
         <li>
-            <button class="link" {onclick}>{ format!("Line {line}") }</button>
+            { link_to(Workspace::SCRIPT, Some(span), format!("Line {line}")) }
             <span>{ reason }</span>
             <code class="muted">{ code.unwrap_or_default() }</code>
         </li>

@@ -239,7 +239,7 @@ async fn export(question: Question, store: Store) {
             " Its tests leave out {}.",
             counted(count, "unrecorded case")
         ),
-        Err(cause) => format!(" Its tests may fail: {}", cause.replace('`', "")),
+        Err(cause) => format!(" Its tests may fail: {cause}"),
     };
     match cases.map(|cases| failing(&cases)) {
         Ok(0) => {}

@@ -33,6 +33,7 @@ pub mod resources;
 pub mod script;
 pub mod share;
 pub mod starter;
+pub mod status;
 pub mod systems;
 pub mod text;
 pub mod timeline;

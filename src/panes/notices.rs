@@ -1,6 +1,7 @@
 use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 
+use super::text::prose;
 use crate::state::{Action, Notice};
 use crate::store::{use_app_state, use_store};
 use crate::{icon, link_file};
@@ -45,7 +46,7 @@ fn draw(notice: &Notice, offer: Html, dismiss: Callback<MouseEvent>) -> Html {
     html! {
         <div {class}>
             { icon::draw(icon) }
-            <p>{ text.as_str() }</p>
+            <p>{ prose(text) }</p>
             { offer }
             <button class="button small" aria-label="Dismiss" onclick={dismiss}>
                 { icon::draw(icon::CLOSE) }

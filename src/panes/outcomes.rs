@@ -8,7 +8,8 @@ use yew::prelude::*;
 use super::config::export::copy;
 use super::details::Tab;
 use super::findings::LineLink;
-use super::text::{prose, status_word};
+use super::status;
+use super::text::prose;
 use super::translate::Translator;
 use super::what_if::opener;
 use crate::editor::{Look, Mark, use_marks};
@@ -99,7 +100,7 @@ fn Table() -> Html {
             >
                 <td class="muted">{ number }</td>
                 <td>{ prose(&row.when) }<p class="muted">{ prose(&row.fault) }</p></td>
-                <td>{ status_word(row.status, word) }</td>
+                <td>{ status::word(row.status, word) }</td>
                 <td>if let Some(&line) = row.lines.first() { <LineLink {line} /> }</td>
                 <td>
                     if let Some(example) = &row.example {

@@ -2,15 +2,16 @@
 //! system has such a thing. Above them, or for one Application alone, what holds it up.
 
 use healthpad_ide::table::{Health, Row, Table};
-use healthpad_ide::{NO_ENTRY, Status, Survey};
+use healthpad_ide::{NO_ENTRY, Question, Status, Survey};
 use jobs::verdict::JudgeAll;
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use crate::editor::scroll_to;
-use crate::icon;
 use crate::panes::briefs::brief;
 use crate::panes::details::Tab;
+use crate::panes::status;
+use crate::panes::text::progress;
 use crate::scheduler::{Latest, use_job};
 use crate::state::{Action, State};
 use crate::store::{Store, use_app_state, use_store};
@@ -38,14 +39,21 @@ fn is_surveyed(state: &State) -> bool {
     is_dump(state) || is_application && workspace.system().features.lookup
 }
 
+/// Picking one of a file's resources, which also moves the real clock on, is no reason to judge them all again.
+#[hook]
+pub fn use_whole_file(question: Question) -> Question {
+    let mut question = question;
+    question.workspace.settings.item = None;
+    let real_time = std::mem::take(&mut question.real_time);
+    let refreshed = use_app_state().refreshed;
+    question.real_time = *use_memo((question.clone(), refreshed), |_| real_time);
+    question
+}
+
 #[hook]
 fn use_survey() -> Latest<JudgeAll> {
     let state = use_app_state();
-    let mut question = state.lookup_question();
-    // Picking a row, which also moves the real clock on, is no reason to judge them all again.
-    question.workspace.settings.item = None;
-    let real_time = std::mem::take(&mut question.real_time);
-    question.real_time = *use_memo((question.clone(), state.refreshed), |_| real_time);
+    let question = use_whole_file(state.lookup_question());
     use_job(is_surveyed(&state).then_some(JudgeAll(question)))
 }
 
@@ -57,6 +65,7 @@ pub fn ResourcesTab() -> Html {
         .is_some_and(|survey| !survey.briefs.is_empty());
     let applies = is_dump(&state) || is_surveyed(&state) && has_briefs;
     let is_recording = super::recording::is_recording(&state);
+    use_deciding_first(latest.current().map(|survey| &survey.table));
     use_effect_with(applies, move |&applies| {
         if applies && !is_recording {
             store.dispatch(Action::OfferTab(TAB));
@@ -67,6 +76,33 @@ pub fn ResourcesTab() -> Html {
     html! { if applies { <Tab name={TAB} {count}><Resources /></Tab> } }
 }
 
+/// A pasted dump must not open on a green verdict while another resource holds its application up.
+#[hook]
+fn use_deciding_first(table: Option<&Table>) {
+    let (state, store) = (use_app_state(), use_store());
+    let settled = use_mut_ref(|| None);
+    let is_known = state.current_report().is_some() && (table.is_some() || !is_dump(&state));
+    let is_new = is_known && settled.replace(Some(state.arrivals)) != Some(state.arrivals);
+    let is_unpicked = state.edited && state.workspace.settings.item.is_none();
+    let has_roll_up = is_dump(&state) && state.workspace.system().features.lookup;
+    let deciding = table
+        .filter(|_| is_new && is_unpicked && has_roll_up)
+        .and_then(|table| {
+            let first = table.rows.iter().find(|row| row.item == 0)?;
+            let is_calm = matches!(first.health, Health::Is(Status::Healthy) | Health::None);
+            let deciding = table.rows.iter().find(|row| table.is_decided_by(row));
+            deciding
+                .filter(|_| is_calm)
+                .map(|row| (row.item, row.offset))
+        });
+    use_effect(move || {
+        if let Some((item, offset)) = deciding {
+            store.dispatch(Action::ShowItem(item));
+            scroll_to(state.workspace.shown_resource(), offset);
+        }
+    });
+}
+
 #[component]
 fn Resources() -> Html {
     let (state, store, latest) = (use_app_state(), use_store(), use_survey());
@@ -75,13 +111,10 @@ fn Resources() -> Html {
         if let Some(cause) = latest.failure() {
             <p>{ format!("healthpad itself failed: {cause}.") }</p>
         } else if latest.answer().is_none() || latest.is_slow() {
-            <label class="surveying">
-                if let Some((done, all)) = latest.progress() {
-                    <progress max={all.to_string()} value={done.to_string()} />{ format!("Judged {done} of {all} resources…") }
-                } else {
-                    <progress />{ "Reading the resources…" }
-                }
-            </label>
+            { match latest.progress() {
+                parts @ Some((done, all)) => progress(parts, &format!("Judged {done} of {all} resources…")),
+                None => progress(None, "Reading the resources…"),
+            } }
         }
     };
     let Some(survey) = latest.answer() else {
@@ -150,7 +183,7 @@ pub fn use_dump_summary() -> Option<Html> {
     let survey = latest.answer().filter(|_| is_surveyed(&state))?;
     let table = &survey.table;
     let item = state.shown()?.item;
-    let place = format!("{} of {} resources", item + 1, table.rows.len());
+    let place = format!("Resource {} of {}", item + 1, table.rows.len());
     let onclick = store.on(|_| Action::ShowTab(Some(TAB)));
     let own = survey.briefs.iter().find(|brief| brief.item == Some(item));
     let brief = own
@@ -189,7 +222,7 @@ fn row(row: &Row, table: &Table, has_waves: bool, state: &State, store: &Store) 
     html! {
         <tr class={classes!(is_shown.then_some("shown"))}>
             if has_waves { <td>{ &row.wave }</td> }
-            <td>{ badge(row.health, row.label()) }</td>
+            <td>{ status::of_health(row.health, row.label()) }</td>
             <th scope="row">
                 <button class="link" aria-current={is_shown.then_some("true")} {onclick}>
                     if row.subject.is_empty() { { format!("Line {}", row.line) } } else { { &row.subject } }
@@ -208,16 +241,7 @@ fn row(row: &Row, table: &Table, has_waves: bool, state: &State, store: &Store) 
 
 fn application(table: &Table) -> Html {
     let health = Health::Is(table.status);
-    html! { <>{ "Application " }{ badge(health, health.label()) }{ table.reservation() }</> }
-}
-
-pub fn badge(health: Health, label: &str) -> Html {
-    let (status, icon) = match health {
-        Health::Is(status) => (status, icon::of_status(status)),
-        Health::Unreadable => (Status::Degraded, icon::WARNING),
-        Health::None | Health::NotConsulted => (Status::Empty, icon::of_status(Status::Empty)),
-    };
-    html! { <span class="health" data-status={status.as_str()}>{ icon::draw(icon) }{ label }</span> }
+    html! { <>{ "Application " }{ status::of_health(health, health.label()) }{ table.reservation() }</> }
 }
 
 /// Among several kinds, the script is the check for one. A configuration's bar says which itself.

@@ -2,7 +2,7 @@ use healthpad_ide::SystemInfo;
 use yew::prelude::*;
 
 use super::file_pane::FilePane;
-use super::text::status_word;
+use super::status;
 use crate::editor::Editor;
 use crate::later::later;
 use crate::layout::Area;
@@ -60,7 +60,7 @@ fn fixed_rules(system: &SystemInfo) -> Html {
         <div class="fixed-rules">
             <p><strong>{ format!("The rules of {} are fixed, so there is nothing to write.", system.name) }</strong></p>
             <p class="muted">{ "Paste any resource to see which of these it gets, and the fields that decide." }</p>
-            <p class="states">for (word, health) in system.statuses { { status_word(*health, word) } }</p>
+            <p class="states">for (word, health) in system.statuses { { status::word(*health, word) } }</p>
         </div>
     }
 }

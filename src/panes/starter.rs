@@ -48,10 +48,7 @@ async fn draft(state: AppState, store: Store) {
     );
     let problem = match call(Draft(state.workspace.clone())).await {
         Err(cause) => format!("No draft was made: {cause}. Press Draft to try again."),
-        Ok(Err(cause)) => format!(
-            "A draft needs a resource or a CRD. {}",
-            cause.replace('`', "")
-        ),
+        Ok(Err(cause)) => format!("A draft needs a resource or a CRD. {cause}"),
         // The user may have typed, or opened something else, while the worker was loading.
         Ok(Ok(_))
             if state.opened != opened || state.workspace.file(Workspace::SCRIPT) != earlier =>

@@ -2,10 +2,10 @@
 
 use healthpad_ide::diff::Line;
 pub use healthpad_ide::prose::counted;
-use healthpad_ide::{Identity, Outcome, Status, SystemInfo};
+use healthpad_ide::{Identity, Span, SystemInfo};
 use yew::prelude::*;
 
-use crate::icon;
+use crate::editor::reveal;
 
 /// Laying out megabytes of text would stall every keystroke.
 const MAX_SHOWN_BYTES: usize = 20_000;
@@ -56,20 +56,11 @@ pub fn check_noun(system: &SystemInfo) -> &'static str {
     if system.runs_lua() { "script" } else { "check" }
 }
 
-/// An outcome's status with its icon, within a line of text.
-pub fn health(outcome: &Outcome) -> Html {
-    let status = outcome.status().unwrap_or(Status::Unknown);
-    status_word(status, status.as_str())
-}
-
-/// A status in any system's words, with the icon of what it means.
-pub fn status_word(status: Status, word: &str) -> Html {
-    html! {
-        <span class="score" data-status={status.as_str()}>
-            { icon::draw(icon::of_status(status)) }
-            { shortened(if word.is_empty() { "Empty status" } else { word }) }
-        </span>
-    }
+/// A button that goes to a place in a file.
+pub fn link_to(file: &str, span: Option<Span>, label: String) -> Html {
+    let file = file.to_owned();
+    let onclick = move |_| span.iter().for_each(|span| reveal(&file, span));
+    html! { <button class="link" {onclick}>{ label }</button> }
 }
 
 /// The changed lines of a text, or at most so many of them.
@@ -98,8 +89,8 @@ pub fn left_out(count: usize, shown: usize, noun: &str) -> Html {
     html! { if count > shown { <p class="muted">{ format!("And {}.", counted(count - shown, noun)) }</p> } }
 }
 
-/// A bar for a search that takes a while.
-pub fn progress(parts: Option<(usize, usize)>, label: &'static str) -> Html {
+/// A bar for work that takes a while.
+pub fn progress(parts: Option<(usize, usize)>, label: &str) -> Html {
     let (value, max) = parts
         .map(|(done, all)| (done.to_string(), all.to_string()))
         .unzip();

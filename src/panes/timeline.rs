@@ -16,11 +16,7 @@ const WATCH_MS: u32 = 500;
 pub fn Timeline() -> Html {
     let (state, store) = (use_app_state(), use_store());
     let reads_clock = state.report().is_some_and(|report| report.read_clock);
-    let question = || match state.provenance() {
-        Some(_) => state.lookup_question(),
-        None => state.question(),
-    };
-    let ahead = use_job(reads_clock.then(question).map(LookAhead));
+    let ahead = use_job(reads_clock.then(|| LookAhead(state.verdict_question())));
 
     let next_turn = ahead.current().and_then(|ahead| ahead.as_ref()?.1);
     let due = next_turn

@@ -22,7 +22,10 @@ pub fn TitleBar() -> Html {
         workspace.show_system(system);
         store.open(Opened::fresh(workspace));
     };
-    let subject = system.check.as_ref().map_or("resource", |_| "health check");
+    let tagline = match system.check {
+        Some(_) => "Try a health check without a cluster",
+        None => "Judge a resource without a cluster",
+    };
     html! {
         <header class="title-bar">
             <h1><img src="icon.svg" alt="" width="26" height="26" />{ "healthpad" }</h1>
@@ -30,7 +33,7 @@ pub fn TitleBar() -> Html {
                 <super::systems::SystemSwitch />
                 if !system.features.releases.is_empty() { <super::catalog::ReleasePicker label="Release" is_short=true /> }
             </div>
-            <p class="tagline">{ format!("Judges your {subject}") }</p>
+            <p class="tagline">{ tagline }</p>
             <button class="button unfold" aria-expanded={is_unfolded.to_string()} onclick={toggle}>{ "Menu" }</button>
             <nav aria-label="Workspace">
                 <button class="button" title="Start with empty panes" onclick={start_empty}>

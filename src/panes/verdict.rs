@@ -2,8 +2,7 @@
 
 use healthpad_ide::table::Health;
 use healthpad_ide::{
-    Diagnostic, FilePlace, Outcome, Report, ScriptError, Source, Span, Status, SystemInfo, Verdict,
-    prose,
+    Diagnostic, FilePlace, Outcome, Report, ScriptError, Source, Status, SystemInfo, Verdict, prose,
 };
 use jobs::search::HealthyOnce;
 use wasm_bindgen::JsCast;
@@ -11,9 +10,9 @@ use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::config::{lookup, origin};
-use super::text::{check_noun, prose, shortened};
+use super::text::{check_noun, link_to, prose, shortened};
 use super::{resources, systems};
-use crate::editor::{Mark, reveal, use_marks};
+use crate::editor::{Mark, use_marks};
 use crate::icon;
 use crate::later::later;
 use crate::scheduler::use_job;
@@ -170,7 +169,7 @@ fn of_error(error: &ScriptError, state: &State, store: &Store) -> Card {
     let origin = html! {
         <>
             { "The script failed" }
-            if let Some(line) = error.line { { " at " }{ place(format!("line {line}"), file, span) } }
+            if let Some(line) = error.line { { " at " }{ link_to(file, span, format!("line {line}")) } }
         </>
     };
     let advice = html! {
@@ -217,7 +216,7 @@ fn of_refusal(cause: &Diagnostic, state: &State) -> Card {
     let text = format!("line {}, column {}", location.line, location.column);
     Card {
         icon: icon::WARNING,
-        origin: html! { <>{ format!("The {unreadable} cannot be read at ") }{ place(text, &cause.file, cause.span()) }</> },
+        origin: html! { <>{ format!("The {unreadable} cannot be read at ") }{ link_to(&cause.file, cause.span(), text) }</> },
         ..card
     }
 }
@@ -235,13 +234,6 @@ fn no_verdict(icon: &'static str, title: &'static str, message: &str) -> Card {
     }
 }
 
-/// The error's place, as a button that goes there.
-fn place(text: String, file: &str, span: Option<Span>) -> Html {
-    let file = file.to_owned();
-    let onclick = move |_| span.iter().for_each(|span| reveal(&file, span));
-    html! { <button class="link" {onclick}>{ text }</button> }
-}
-
 /// Which check ran instead, and how the other resources of the file fare.
 #[component]
 fn Surroundings() -> Html {
@@ -254,12 +246,8 @@ fn Surroundings() -> Html {
 fn Once() -> Html {
     let state = use_app_state();
     let status = state.report().and_then(|report| report.outcome.status());
-    let question = || match state.provenance() {
-        Some(_) => state.lookup_question(),
-        None => state.question(),
-    };
     let waits = status.is_some_and(|status| status != Status::Healthy);
-    let once = use_job(waits.then(question).map(HealthyOnce));
+    let once = use_job(waits.then(|| HealthyOnce(state.verdict_question())));
     html! {
         if let Some(Some(sentence)) = once.answer().filter(|_| !once.is_slow()) {
             <p class="once" data-testid="once">{ prose(sentence) }</p>

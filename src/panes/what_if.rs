@@ -1,12 +1,12 @@
 //! What-if's findings: all of them in the Findings tab, and the first as the top warning.
 
 use healthpad_ide::what_if::{CUT, Finding, Likelihood, WhatIf};
-use healthpad_ide::{Conclusion, Stance};
 use jobs::search::Search;
 use yew::prelude::*;
 
 use super::findings::FindingRow;
-use super::text::{counted, prose, shortened};
+use super::status;
+use super::text::{counted, prose};
 use super::warnings::Warning;
 use crate::icon;
 use crate::scheduler::{Latest, use_job};
@@ -94,7 +94,7 @@ fn row(finding: &Finding, store: &Store) -> Html {
             text={finding.summary.clone()}
             {actions}
         >
-            <p>{ conclusion(&finding.conclusion) }</p>
+            <p>{ status::of_conclusion(&finding.conclusion) }</p>
             <p class="muted">
                 <span class="likelihood">{ finding.likelihood.label() }</span>{ ". " }
                 if !finding.also.is_empty() {
@@ -143,21 +143,4 @@ pub fn opener(store: &Store, name: &str, resource: &str) -> Callback<MouseEvent>
         let kept = "Opened as a further resource. Yours is kept beside it.";
         store.dispatch(Action::Notify(Notice::Done(kept.into())));
     })
-}
-
-/// A status with its icon, then its message.
-pub fn conclusion(conclusion: &Conclusion) -> Html {
-    let status = conclusion.meaning();
-    let name = match conclusion.stance {
-        Stance::Crash => "Error",
-        _ if conclusion.status.is_empty() => "Empty status",
-        _ => &conclusion.status,
-    };
-    html! {
-        <span class="answer" data-status={status.as_str()}>
-            { icon::draw(icon::of_status(status)) }
-            <strong>{ name }</strong>{ " " }
-            <span class="muted">{ shortened(&conclusion.message) }</span>
-        </span>
-    }
 }

@@ -1,9 +1,9 @@
 //! Runs jobs in workers: [`use_job`] for what follows the workspace, [`call`] for one-off requests.
 
 mod failures;
+mod frame;
 mod glance;
 mod hook;
-mod paint;
 mod queue;
 mod worker;
 
@@ -15,9 +15,9 @@ use jobs::Job;
 use yew::Callback;
 
 pub use failures::{retry, use_failure};
+pub use frame::NextFrame;
 pub use glance::glance;
 pub use hook::{Latest, use_job};
-pub use paint::AfterPaint;
 use queue::{Kind, Task};
 
 /// What becomes of a job. One that a newer request replaces hears no more.

@@ -8,7 +8,7 @@ use gloo::timers::callback::Timeout;
 use yew::Callback;
 
 use super::worker::{Reply, Worker};
-use super::{AfterPaint, Progress};
+use super::{NextFrame, Progress};
 
 /// A run this old is shown as still going, and a newer request cancels it instead of waiting.
 const SLOW_MS: u32 = 120;
@@ -48,7 +48,7 @@ struct Queue {
     /// The jobs whose last run was slow. They let the others go first.
     slow_jobs: Vec<&'static str>,
     /// Background tasks wait while this is set.
-    hold: Option<AfterPaint>,
+    hold: Option<NextFrame>,
     /// Those of the slow jobs also wait while this is set.
     typing: Option<Timeout>,
 }
@@ -128,7 +128,8 @@ impl Queue {
 
     fn hold_until_painted(&mut self) {
         let release = || update(|queue| queue.hold.take().and(None));
-        self.hold = Some(AfterPaint::new(release));
+        // A timer set in a frame's callback fires after that frame.
+        self.hold = Some(NextFrame::new(move || Timeout::new(0, release)));
     }
 
     /// Ends the workers whose slow run is outdated, or keeps a more urgent task waiting.

@@ -10,6 +10,8 @@ interface Fold {
 }
 
 const BOOKKEEPING = /^\s*(["']?)(?:managedFields|kubectl\.kubernetes\.io\/last-applied-configuration)\1:/;
+/** What may follow a key whose value is on the lines below. */
+const OPENING = /^\s*(?:[|>][-+\d]*|[[{])?\s*$/;
 /** Looking further, or folding more, would hold up the paste of a large dump. */
 const MOST_LINES = 100_000;
 const MOST_FOLDS = 300;
@@ -48,7 +50,8 @@ function bookkeeping(doc: Text): Fold[] {
       if (isWithin(text, indent)) number = next;
       else if (text.trim()) break;
     }
-    const fold = { from: number > line.number ? line.to : line.from + key[0].length, to: doc.line(number).to };
+    const opensBlock = number > line.number && OPENING.test(line.text.slice(key[0].length));
+    const fold = { from: opensBlock ? line.to : line.from + key[0].length, to: doc.line(number).to };
     if (number > line.number || fold.to - fold.from > SHORT) folds.push(fold);
   }
   return folds;

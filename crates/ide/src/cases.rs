@@ -22,7 +22,7 @@ pub(crate) const MOST_CASES: usize = 200;
 
 /// For a file that the page can judge, and a suite cannot read.
 const WRAPPED: &str = "To record it, remove the prompt, fence or title.";
-const NO_SCRIPT: &str = "You have no script to test.";
+const NO_SCRIPT: &str = "A case needs a script of your own.";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cases {

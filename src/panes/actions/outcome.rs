@@ -10,7 +10,8 @@ use yew::prelude::*;
 
 use crate::editor::{Mark, use_marks};
 use crate::icon;
-use crate::panes::text::{counted, diff, health, left_out, prose, shortened};
+use crate::panes::status;
+use crate::panes::text::{counted, diff, left_out, prose, shortened};
 use crate::scheduler::use_job;
 use crate::store::use_app_state;
 
@@ -121,8 +122,8 @@ fn trial(trial: &Trial) -> Html {
         <>
             if let Some([before, after]) = &trial.health {
                 <p class="health-change" data-testid="health-after">
-                    <span class="muted">{ "Health " }</span>{ health(before) }
-                    <span class="muted">{ " → " }</span>{ health(after) }{ " " }{ shortened(after.message()) }
+                    <span class="muted">{ "Health " }</span>{ status::of_outcome(before) }
+                    <span class="muted">{ " → " }</span>{ status::of_outcome(after) }{ " " }{ shortened(after.message()) }
                 </p>
             }
             { for trial.warnings.iter().map(|warning| caution(warning)) }

@@ -87,7 +87,7 @@ fn save(question: &Question, store: &Store) -> impl Fn(MouseEvent) + use<> {
         spawn_local(async move {
             let (text, kind) = match scheduler::call(job).await.flatten() {
                 Ok(saved) => saved,
-                Err(cause) => return store.report_problem(cause.replace('`', "")),
+                Err(cause) => return store.report_problem(cause),
             };
             let name = before.config_name().unwrap_or_default();
             let saved = format!(

@@ -22,7 +22,7 @@ pub fn edit(state: &State, store: &Store, suite: &str, edit: CaseEdit) {
     yew::platform::spawn_local(async move {
         match scheduler::call(job).await.flatten() {
             Ok(after) => store.dispatch(worked(name, before, after)),
-            Err(cause) => store.report_problem(cause.replace('`', "")),
+            Err(cause) => store.report_problem(cause),
         }
     });
 }
@@ -37,7 +37,7 @@ pub fn split(state: &State, store: &Store) {
                 store.dispatch(Action::Notify(Notice::Done(done)));
                 store.dispatch(worked("split", before, after));
             }
-            Err(cause) => store.report_problem(cause.replace('`', "")),
+            Err(cause) => store.report_problem(cause),
         }
     });
 }

@@ -54,10 +54,12 @@ pub fn CaseList() -> Html {
     let mut rows: Vec<_> = cases.list.iter().collect();
     rows.sort_by_key(|case| case.passed != Some(false));
     let at = rows.iter().position(|case| Some(*case) == shown);
-    // Not when only its place changes, which would scroll new failures out of view.
+    // Failures stay in view, until the user picks a case and when only its place changes.
+    let has_failure = rows.first().is_some_and(|case| case.passed == Some(false));
+    let follows = state.workspace.settings.resource.is_some() || !has_failure;
     use_effect_with(
         (shown.map(|case| case.id.clone()), state.tab, state.area),
-        |_| scroll_to_shown(),
+        move |_| follows.then(scroll_to_shown).unwrap_or_default(),
     );
     let first = at.map_or(0, |at| at / MOST_ROWS * MOST_ROWS);
     // One more on each side leads on to the others.

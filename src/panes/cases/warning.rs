@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::{edit, shown_case, to_record, use_cases};
 use crate::icon;
+use crate::panes::status;
 use crate::panes::text::shortened;
 use crate::panes::warnings::Warning;
 use crate::store::{use_app_state, use_store};
@@ -51,14 +52,9 @@ pub fn CaseFailure() -> Html {
 }
 
 fn verdict(Expected { status, message }: &Expected, health: Status) -> Html {
-    let name = if status.is_empty() {
-        "Empty status"
-    } else {
-        status
-    };
     html! {
         <>
-            <strong data-status={health.as_str()}>{ icon::draw(icon::of_status(health)) }{ shortened(name) }</strong>{ " " }
+            { status::word(health, status) }{ " " }
             <span title={shortened(message)}>{ shortened(message) }</span>
         </>
     }

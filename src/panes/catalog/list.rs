@@ -4,15 +4,16 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use healthpad_ide::Release;
 use healthpad_ide::catalog::{Catalog, Entry};
 use healthpad_ide::suites::Tally;
+use healthpad_ide::{Release, Status};
 use jobs::catalog::{ListChecks, TestChecks};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::opening::opener;
 use crate::catalogs::release_of;
+use crate::panes::status;
 use crate::panes::text::{counted, prose};
 use crate::store::{use_app_state, use_store};
 use crate::{icon, scheduler};
@@ -126,14 +127,14 @@ fn row(
 pub fn score(tally: &Tally) -> Html {
     let total = tally.passed + tally.failed;
     let (status, icon, text) = match tally.failed {
-        0 => ("Healthy", icon::CHECK, format!("{total} passed")),
+        0 => (Status::Healthy, icon::CHECK, format!("{total} passed")),
         failed => (
-            "Degraded",
+            Status::Degraded,
             icon::CLOSE,
             format!("{failed} of {total} failed"),
         ),
     };
-    html! { <span class="score" data-status={status}>{ icon::draw(icon) }{ text }</span> }
+    status::badge(status, icon, &text)
 }
 
 fn summary(found: usize, all: usize, results: &Results) -> String {

@@ -10,7 +10,8 @@ use yew::prelude::*;
 
 use super::picker::choices;
 use crate::catalogs::{self, Part, View, release_of};
-use crate::panes::text::{counted, health, prose, shortened};
+use crate::panes::status;
+use crate::panes::text::{counted, left_out, prose, shortened};
 use crate::scheduler::use_job;
 use crate::state::State;
 use crate::store::{Store, use_app_state, use_store};
@@ -189,7 +190,9 @@ fn check(
 
 fn shift(shift: &Shift, name: &str) -> Html {
     let side = |outcome: &Option<Outcome>| match outcome {
-        Some(outcome) => html! { <>{ health(outcome) }{ " " }{ shortened(outcome.message()) }</> },
+        Some(outcome) => {
+            html! { <>{ status::of_outcome(outcome) }{ " " }{ shortened(outcome.message()) }</> }
+        }
         None => html! { "No health check" },
     };
     html! {
@@ -204,6 +207,5 @@ fn shift(shift: &Shift, name: &str) -> Html {
 }
 
 fn more(shifts: &Shifts) -> Html {
-    let hidden = shifts.changed - shifts.each().count();
-    html! { if hidden > 0 { <p class="muted">{ format!("And {hidden} more.") }</p> } }
+    left_out(shifts.changed, shifts.each().count(), "more change")
 }

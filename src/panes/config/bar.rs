@@ -161,14 +161,11 @@ fn after_saving(
     spawn_local(async move {
         let (text, saved) = match scheduler::call(job).await.flatten() {
             Ok(saved) => saved,
-            Err(cause) => {
-                return store
-                    .report_problem(format!("Nothing was saved. {}", cause.replace('`', "")));
-            }
+            Err(cause) => return store.report_problem(format!("Nothing was saved. {cause}")),
         };
         let name = before.config_name().unwrap_or_default();
         store.dispatch(Action::Notify(match &saved.notice {
-            Some(notice) => Notice::Problem(notice.replace('`', "")),
+            Some(notice) => Notice::Problem(notice.clone()),
             None => Notice::Done(format!(
                 "Saved {} into {name}. Copy or download the file to keep it.",
                 saved.key

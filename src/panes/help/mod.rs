@@ -8,9 +8,10 @@ use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::menu::Menu;
-use super::text::{prose, status_word};
+use super::text::prose;
 use crate::icon;
 use crate::later::later;
+use crate::panes::status;
 use crate::store::use_app_state;
 
 const ID: &str = "help";
@@ -102,14 +103,14 @@ fn Help() -> Html {
             <div>
                 if !system.runs_lua() {
                     <h2>{ format!("Statuses of {}", system.name) }</h2>
-                    <p class="states">for (word, health) in system.statuses { { status_word(*health, word) } }</p>
+                    <p class="states">for (word, health) in system.statuses { { status::word(*health, word) } }</p>
                 }
                 <h2>{ "Statuses of Argo CD" }</h2>
                 <table>
                     <thead><tr><th>{ "Status" }</th><th>{ "Means" }</th><th>{ "A sync wave" }</th></tr></thead>
                     <tbody>
                         for (status, means, wave) in STATUSES {
-                            <tr><td>{ status_word(status, status.as_str()) }</td><td>{ means }</td><td>{ wave }</td></tr>
+                            <tr><td>{ status::word(status, status.as_str()) }</td><td>{ means }</td><td>{ wave }</td></tr>
                         }
                     </tbody>
                 </table>

@@ -25,9 +25,14 @@ pub fn RecordingWarning() -> Html {
     let mut findings = latest.answer().into_iter().flat_map(|it| &it.findings);
     let first = findings.clone().next().filter(|_| is_recording(&state));
     let finding = findings.find(|it| Some(it.item) == item).or(first);
+    // Under the verdict, it would be taken for one about the resource on show.
+    let text = |finding: &ShownFinding| match Some(finding.item) == item {
+        true => finding.text.clone(),
+        false => format!("{}: {}", finding.place, finding.text),
+    };
     html! {
         if let Some(finding) = finding {
-            <Warning severe={finding.is_severe} text={finding.text.clone()}>{ link(finding, &store) }</Warning>
+            <Warning severe={finding.is_severe} text={text(finding)}>{ link(finding, &store) }</Warning>
         }
     }
 }

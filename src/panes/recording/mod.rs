@@ -12,7 +12,8 @@ use web_sys::{Element, HtmlElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use super::details::Tab;
-use super::text::prose;
+use super::resources::use_whole_file;
+use super::text::{progress, prose};
 use crate::editor::scroll_to;
 use crate::icon;
 use crate::scheduler::{Latest, use_job};
@@ -42,14 +43,7 @@ pub fn use_replay() -> Latest<Replay> {
     let shown = answer.and_then(|answer| answer.shown.as_ref().ok());
     let has_more = shown.is_some_and(|shown| shown.has_more);
     let is_healthy = shown.is_some_and(|it| it.report.outcome.status() == Some(Status::Healthy));
-    let mut question = match state.provenance() {
-        Some(_) => state.lookup_question(),
-        None => state.question(),
-    };
-    // A step to the side, which also moves the real clock on, is no reason to judge them all again.
-    question.workspace.settings.item = None;
-    let real_time = std::mem::take(&mut question.real_time);
-    question.real_time = *use_memo((question.clone(), state.refreshed), |_| real_time);
+    let question = use_whole_file(state.verdict_question());
     use_job((has_more || is_healthy).then_some(Replay(question)))
 }
 
@@ -76,13 +70,15 @@ fn Recording() -> Html {
     let steps: Vec<_> = replayed.steps.iter().filter(is_own).collect();
     let at = steps.partition_point(|step| Some(step.item) < shown.map(|shown| shown.item));
     use_arrow_keys(steps.iter().map(|step| step.item).collect());
-    let picked = shown.filter(|_| item.is_some() && latest.current().is_some());
+    let offset = shown
+        .filter(|_| latest.current().is_some())
+        .map(|step| step.offset);
     use_effect_with(shown.map(|step| step.item), {
-        let (state, offset) = (state.clone(), picked.map(|step| step.offset));
+        let state = state.clone();
         move |_| offset.into_iter().for_each(|offset| follow(&state, offset))
     });
     let Some(shown) = shown else {
-        return html! { <label class="surveying"><progress />{ "Replaying…" }</label> };
+        return progress(None, "Replaying…");
     };
     let marks = state.workspace.marks();
     let mark_of = |step: &ShownStep| Some(marks.iter().find(|it| it.0 == step.fingerprint)?.1);
@@ -216,7 +212,8 @@ fn follow(state: &State, offset: usize) {
     if why.is_none_or(|why| why.reads.is_empty()) {
         scroll_to(state.workspace.shown_resource(), offset);
     }
-    if let Some(chip) = find(".rollout [aria-current]").filter(|_| !is_typing()) {
+    let is_picked = state.workspace.settings.item.is_some();
+    if let Some(chip) = find(".rollout [aria-current]").filter(|_| is_picked && !is_typing()) {
         let _ = chip.unchecked_into::<HtmlElement>().focus();
     }
 }

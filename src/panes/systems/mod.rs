@@ -9,7 +9,7 @@ use healthpad_ide::{FilePlace, systems};
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
-use crate::editor::reveal;
+use crate::panes::text::link_to;
 use crate::state::Action;
 use crate::store::{use_app_state, use_store};
 pub use offer::SystemOffer;
@@ -51,5 +51,5 @@ pub fn SystemSwitch() -> Html {
 /// A button that goes to a place.
 pub fn link(place: FilePlace, label: &str) -> Html {
     let FilePlace { file, line, span } = place;
-    html! { <button class="link" onclick={move |_| reveal(&file, &span)}>{ format!("{label} {line}") }</button> }
+    link_to(&file, Some(span), format!("{label} {line}"))
 }

@@ -9,7 +9,8 @@ use yew::prelude::*;
 use crate::icon;
 use crate::panes::compare::differences;
 use crate::panes::details::Tab;
-use crate::panes::text::{counted, progress, prose, resource_name, shortened, status_word};
+use crate::panes::status;
+use crate::panes::text::{counted, progress, prose, resource_name, shortened};
 use crate::panes::warnings::Warning;
 use crate::scheduler::{Latest, use_job};
 use crate::state::Action;
@@ -173,7 +174,7 @@ fn verdict(judged: &Actual) -> Html {
         Ok(actual) => (actual.status.as_str(), &actual.message),
         Err(cause) => ("No verdict", cause),
     };
-    html! { <span title={shortened(message)}>{ status_word(judged.health, word) }</span> }
+    html! { <span title={shortened(message)}>{ status::word(judged.health, word) }</span> }
 }
 
 #[component]

@@ -5,7 +5,8 @@ use yew::prelude::*;
 
 use super::link;
 use crate::panes::details::Tab;
-use crate::panes::text::{prose, shortened, status_word};
+use crate::panes::status;
+use crate::panes::text::{left_out, prose, shortened};
 use crate::state::State;
 use crate::store::use_app_state;
 
@@ -39,7 +40,7 @@ fn Steps() -> Html {
             <>
                 <h3 class="caption">{ shortened(title) }</h3>
                 <ul class="system-steps">{ for rows.iter().take(MOST_LISTED).map(row) }</ul>
-                { more(rows.len()) }
+                { left_out(rows.len(), MOST_LISTED, "more step") }
             </>
         }
     };
@@ -47,18 +48,14 @@ fn Steps() -> Html {
         <>
             if sections.is_empty() { <p class="muted">{ "There is no verdict, so there are no steps." }</p> }
             { for sections.iter().take(MOST_LISTED).map(section) }
-            { more(sections.len()) }
+            { left_out(sections.len(), MOST_LISTED, "more section") }
         </>
     }
 }
 
-fn more(count: usize) -> Html {
-    html! { if count > MOST_LISTED { <p class="muted">{ format!("and {} more", count - MOST_LISTED) }</p> } }
-}
-
 fn row(row: &Row) -> Html {
     let value = match row.health {
-        Some(health) => status_word(health, &row.value),
+        Some(health) => status::word(health, &row.value),
         None => html! { <span>{ shortened(&row.value) }</span> },
     };
     html! {

@@ -6,7 +6,8 @@ use healthpad_ide::explanation::{Condition, Explanation, Turn};
 use healthpad_ide::line_spans;
 use yew::prelude::*;
 
-use crate::editor::{Look, Mark, reveal, use_marks};
+use crate::editor::{Look, Mark, use_marks};
+use crate::panes::text::{left_out, link_to};
 use crate::store::use_app_state;
 
 /// More would slow each keystroke. The editor still shows them all.
@@ -45,11 +46,10 @@ pub fn Conditions() -> Html {
                 )
             }
         };
-        let (file, span) = (file.to_owned(), condition.span.clone());
         let last = condition.turns.len() - 1;
         html! {
             <li>
-                <button class="link" onclick={move |_| reveal(&file, &span)}>{ format!("Line {}", condition.line) }</button>
+                { link_to(file, Some(condition.span.clone()), format!("Line {}", condition.line)) }
                 <span class={classes!("truth", turn.held.then_some("held"))}>{ truth(turn) }</span>
                 <div>
                     <code class="test">{ text.get(condition.span.clone()) }</code>
@@ -69,6 +69,7 @@ pub fn Conditions() -> Html {
         <section aria-label="Conditions">
             <h3 class="caption">{ "Conditions tested" }</h3>
             <ul class="conditions">{ for why.conditions.iter().enumerate().take(MOST_LISTED).map(row) }</ul>
+            { left_out(why.conditions.len(), MOST_LISTED, "more condition") }
         </section>
     }
 }

@@ -12,6 +12,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use crate::editor::{Look, Mark, reveal, use_marks};
+use crate::panes::text::left_out;
 use crate::store::use_app_state;
 
 /// More would slow each keystroke. The editors still show them all.
@@ -73,7 +74,7 @@ pub fn Fields() -> Html {
             if !rows.is_empty() {
                 <h3 class="caption">{ title }</h3>
                 <ul class={classes!("fields", (!found).then_some("absent"))} aria-label={title}>{ for rows.into_iter() }</ul>
-                if more > 0 { <p class="muted">{ format!("and {more} more") }</p> }
+                { left_out(MOST_LISTED + more, MOST_LISTED, "more field") }
             }
         }
     };
