@@ -159,6 +159,10 @@ impl<'a> Costs<'a> {
         Some(cost + u32::from(part.before.is_none()))
     }
 
+    fn has_status(&self) -> bool {
+        (self.given["status"].as_object()).is_some_and(|status| status.len() > 1)
+    }
+
     /// Outside the status, only a pause is ended.
     fn of_resuming(&self, part: &Change) -> Option<u32> {
         let before = part.before.as_ref().filter(|it| !it.is_object())?;
@@ -247,6 +251,8 @@ impl<'a> Costs<'a> {
                 return None;
             }
             _ if key == "message" && part.before.is_some() => BACKWARD,
+            // It names no cause, and a controller that has left the field out will hardly add it.
+            _ if text == "Healthy" && part.before.is_none() && self.has_status() => BACKWARD,
             _ if is_copy && starts("desired latest new next proposed target update") => ODD,
             _ if is_copy && starts("current") => NATURAL + 1,
             _ if is_copy || self.is_vague(part) => NATURAL,

@@ -51,3 +51,28 @@ fn finding_no_change_is_told_from_not_looking() {
         vec![json!(null); 25]
     );
 }
+
+#[test]
+fn a_field_that_the_controller_leaves_out_and_that_only_says_healthy_is_the_last_resort() {
+    let script = "local status = obj.status or {}
+        if status.phase then return { status = status.phase } end
+        if status.updated ~= obj.spec.replicas then return { status = 'Progressing' } end
+        if status.ready ~= obj.spec.replicas then return { status = 'Progressing' } end
+        return { status = 'Healthy' }";
+    let project = Project::with(&[("health.lua", script)]);
+    for (status, change) in [
+        (
+            "{updated: 1, ready: 1}",
+            "`status.updated` and `status.ready` are 3",
+        ),
+        (
+            "{updated: 1, ready: 1, phase: Degraded}",
+            "`status.phase` is `Healthy`",
+        ),
+    ] {
+        let resource = format!("{{kind: A, spec: {{replicas: 3}}, status: {status}}}");
+        project
+            .pipe(&resource, "eval - --script health.lua")
+            .expect(0, &[change]);
+    }
+}
