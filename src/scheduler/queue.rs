@@ -47,7 +47,7 @@ struct Queue {
     lanes: Vec<Lane>,
     /// The jobs whose last run was slow. They let the others go first.
     slow_jobs: Vec<&'static str>,
-    /// Background tasks wait while this is set.
+    /// Background tasks wait while this is set, which is until what asked for them is painted.
     hold: Option<NextFrame>,
     /// Those of the slow jobs also wait while this is set.
     typing: Option<Timeout>,
@@ -103,6 +103,11 @@ fn update(change: impl FnOnce(&mut Queue) -> News) {
     }
 }
 
+/// A timer set in a frame's callback fires once that frame is painted.
+fn release_after_frame() -> Timeout {
+    Timeout::new(0, || update(|queue| queue.hold.take().and(None)))
+}
+
 impl Task {
     fn replaces(&self, older: &Task) -> bool {
         match (self.kind, older.kind) {
@@ -115,7 +120,7 @@ impl Task {
 
 impl Queue {
     fn make_way_for_verdict(&mut self) {
-        self.hold_until_painted();
+        self.hold_for_verdict();
         let pause = || update(|queue| queue.typing.take().and(None));
         self.typing = Some(Timeout::new(TYPING_PAUSE_MS, pause));
     }
@@ -127,9 +132,13 @@ impl Queue {
     }
 
     fn hold_until_painted(&mut self) {
-        let release = || update(|queue| queue.hold.take().and(None));
-        // A timer set in a frame's callback fires after that frame.
-        self.hold = Some(NextFrame::new(move || Timeout::new(0, release)));
+        self.hold
+            .get_or_insert_with(|| NextFrame::new(release_after_frame));
+    }
+
+    /// The other panes follow the verdict by a frame, and only then ask for their jobs.
+    fn hold_for_verdict(&mut self) {
+        self.hold = Some(NextFrame::new(|| NextFrame::new(release_after_frame)));
     }
 
     /// Ends the workers whose slow run is outdated, or keeps a more urgent task waiting.
@@ -250,7 +259,7 @@ impl Queue {
 
     fn finish(&mut self, task: Task, result: Result<Vec<u8>, String>) -> News {
         if task.kind == Kind::Verdict {
-            self.hold_until_painted();
+            self.hold_for_verdict();
         }
         Some((task.listener, Progress::Done(result)))
     }
