@@ -76,7 +76,7 @@ test("each pasted kind gets its own check, of the chosen release", async (t) => 
   await expectText(editor(page, "Script").locator(".decided"), /"Suspended"/);
   await expectText(await openTab(page, "Trace"), /obj\.spec\.paused/);
   await expectText(editor(page, "Script").locator(".not-run").last(), /"Healthy"/);
-  await expectText(page.getByRole("region", { name: "Cases" }), /no script/);
+  await expectText(page.getByRole("region", { name: "Cases" }), /a script of your own/);
   assert.equal(await page.getByTestId("warning").innerText(), "");
   await expectAccessible(page);
 
@@ -112,7 +112,7 @@ for (const late of ["index.json", "*.scripts.json"]) {
     });
     await paste(page, "Resource", ROLLOUT);
     // The worker that would give a wrong verdict has answered by now.
-    await expectText(page.getByRole("region", { name: "Cases" }), /no script/);
+    await expectText(page.getByRole("region", { name: "Cases" }), /a script of your own/);
     arrive();
     await expectVerdict(page, "Suspended", "NEW");
     assert.deepEqual(await page.evaluate(() => [...globalThis.seen]), ["Looking up checks…", "Suspended"]);
