@@ -183,7 +183,7 @@ test("a mixed dump is a table, worst first, with the script for its own kind onl
   assert.deepEqual(await column(4), ["", "built in", "built in", "health.lua", "built in", ""]);
   assert.equal((await column(3))[0], "Line 14");
   await expectText(page.getByTestId("roll-up"), /Application Progressing Decided by apps\/Deployment api\. Left out: a hook \(1\)/);
-  await expectVerdict(page, "Healthy");
+  await expectVerdict(page, "Progressing");
   await button(panel, "bakery.example.com/Oven big").click();
   await expectVerdict(page, "Suspended", "off");
   await expectAccessible(page);

@@ -127,5 +127,9 @@ test("showing the cure keeps the user's own attempt", async (t) => {
   await button(page, "Show the cure").click();
   await expectVerdict(page, "Progressing");
   await expectText(page.getByRole("alert"), /kept under Workspaces/);
-  assert.match(await page.evaluate(() => JSON.stringify({ ...localStorage })), /my attempt/);
+  assert.doesNotMatch(await textOf(page, "Script"), /my attempt/);
+  await button(page, "Workspaces").click();
+  await page.locator(".saved code").click();
+  await expectVerdict(page, "Healthy");
+  assert.match(await textOf(page, "Script"), /my attempt/);
 });
