@@ -345,6 +345,18 @@ fn a_change_around_the_checks_is_named_and_is_no_all_clear() {
 }
 
 #[test]
+fn a_stray_script_hides_no_change_under_a_key_in_an_unknown_place() {
+    for key in ["healthCheckExprs", "celExpressions"] {
+        let text = format!("checks:\n  a: {}\nother:\n  {key}: one\n", json!(SCRIPT));
+        let project = committed(&[("vars.yaml", &text)]);
+        project.write("vars.yaml", text.replace(": one", ": two"));
+        project
+            .run("changes HEAD --strict")
+            .expect(1, &["in no place that is known", "Inconclusive"]);
+    }
+}
+
+#[test]
 fn a_change_that_bears_on_no_check_is_not_named() {
     let overlay = "configs:\n  cm:\n    create: false\n    url: x\n    resource.customizations.useOpenLibs.a.io_A: true\n";
     let vars = format!("image: x\nchecks:\n  a.io_A: {}\n", json!(SCRIPT));

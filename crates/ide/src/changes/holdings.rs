@@ -11,7 +11,8 @@ use super::Versions;
 use super::surroundings::{Surroundings, Topic, may_turn_off};
 use crate::lint::expressions::checks_in;
 use crate::lint::files::{
-    Format, UNKNOWN_PLACE, has_bare_action, is_action, looks_like_check, mentions_settings,
+    Format, UNKNOWN_PLACE, has_bare_action, has_check_key, is_action, looks_like_check,
+    mentions_settings,
 };
 use crate::{Setup, kind_in};
 
@@ -91,10 +92,12 @@ impl Holdings {
         let mut checks = rivals_in(file, &documents).unwrap_or_else(|| entries(file, &config, 0));
         checks.extend(expressions(file));
         let surroundings = Surroundings::of_yaml(documents.iter().map(Tree::to_value), &config);
-        let is_unexplained = checks.is_empty()
-            && config.form.is_none()
-            && names_check(file)
-            && !surroundings.has(Topic::StrayScript);
+        // A stray script is watched by itself, but explains no key beside it.
+        let is_watched = surroundings.has(Topic::StrayScript)
+            && !has_check_key(file.text())
+            && !mentions_settings(file.text());
+        let is_unexplained =
+            checks.is_empty() && config.form.is_none() && names_check(file) && !is_watched;
         Ok(Holdings {
             checks,
             surroundings,

@@ -68,7 +68,6 @@ pub fn may_hold_check(name: &str) -> bool {
 /// Whether a file seems to hold a check, however broken the rest of it is.
 pub fn looks_like_check(file: &TextFile) -> bool {
     let text = file.text();
-    let has_check = |text: &str| is_config(text) || has_key(text, &CEL_KEYS);
     // A CRD only names the fields.
     let is_no_crd = |document: &&str| !document.contains("openAPIV3Schema");
     match Format::of(file.name()) {
@@ -76,9 +75,13 @@ pub fn looks_like_check(file: &TextFile) -> bool {
         Format::Yaml => text
             .split("\n---")
             .filter(is_no_crd)
-            .any(|it| has_check(it) || has_lua(it)),
-        _ => has_check(text) || has_key(text, &["customizations.health", "health.lua"]),
+            .any(|it| has_check_key(it) || has_lua(it)),
+        _ => has_check_key(text) || has_key(text, &["customizations.health", "health.lua"]),
     }
+}
+
+pub fn has_check_key(text: &str) -> bool {
+    is_config(text) || has_key(text, &CEL_KEYS)
 }
 
 /// Whether a text has what looks like a health script anywhere in it.
